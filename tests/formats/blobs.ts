@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { NamedBlob } from '../../src/core/stack.ts';
+import type { NamedBlob, PixelSource, Series } from '../../src/core/stack.ts';
 
 export const FIXTURES = join(import.meta.dirname, '../fixtures/tiff');
 
@@ -40,4 +40,11 @@ export async function joined(pieces: AsyncIterable<Uint8Array>): Promise<Uint8Ar
   const all: Uint8Array[] = [];
   for await (const piece of pieces) all.push(piece);
   return Buffer.concat(all);
+}
+
+/** The top left pixel of every frame of a series. */
+export async function corners(stack: PixelSource, series: Partial<Series> = {}): Promise<number[]> {
+  const { width, height, frames } = await stack.indexed;
+  const values = await stack.read({ channel: 0, position: 0, ...series }, 0, frames);
+  return Array.from({ length: frames }, (_, frame) => values[frame * width * height]);
 }

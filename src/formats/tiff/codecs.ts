@@ -1,3 +1,5 @@
+import { decompressLzw } from './lzw.ts';
+
 /** Returns at most `capacity` bytes, and fewer if the data holds fewer. Throws on damaged data. */
 export type Decompress = (bytes: Uint8Array, capacity: number) => Uint8Array;
 
@@ -10,11 +12,7 @@ export interface Codec {
 
 export const UNCOMPRESSED: Codec = { name: 'uncompressed', maxRatio: 1, load: async () => (bytes) => bytes };
 
-const LZW: Codec = {
-  name: 'LZW',
-  maxRatio: 4096,
-  load: async () => (await import('@developmentseed/lzw-tiff-decoder')).decompress,
-};
+const LZW: Codec = { name: 'LZW', maxRatio: 4096, load: async () => decompressLzw };
 
 const DEFLATE: Codec = {
   name: 'Deflate',

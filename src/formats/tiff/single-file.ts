@@ -8,6 +8,8 @@ import { resolutionPixelSize } from './pixel-size.ts';
 import type { TiffFile } from './tiff-file.ts';
 import { readTifffileAxes } from './tifffile-shape.ts';
 
+const USUAL_CHANNELS = 8;
+
 export function alongAxes(tiff: TiffFile, axes: Axes): Acquisition {
   return {
     lead: tiff,
@@ -35,6 +37,11 @@ export async function openSingleFile(tiff: TiffFile): Promise<Acquisition> {
   if (!(await wholeFrame(acquisition, 0))) {
     const text = `${extent(axes)} images were declared, but no frame has all its channels; the rest are shown in file order`;
     acquisition = { ...alongAxes(tiff, []), notices: [remark(tiff.file, text)] };
+  }
+  // Asked for ImageJ's format without `axes`, tifffile labels a movie's frames as channels.
+  if (imageJ && acquisition.channels > USUAL_CHANNELS && acquisition.declaredFrames === 1) {
+    const text = `it declares one frame of ${acquisition.channels} channels; if it is a movie, save it with a time axis`;
+    acquisition.notices.push(remark(tiff.file, text));
   }
   return { ...acquisition, pixelSize, signedOffset: imageJ?.signedOffset ?? false };
 }

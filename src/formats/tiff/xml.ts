@@ -19,8 +19,10 @@ export async function parseXml(text: string, root: string): Promise<XmlElement |
   // The parser closes whatever is left open, which would pass a cut-off document as whole.
   if (!text.includes(`${root}>`)) return undefined;
   const { parse } = await import('txml/txml');
+  // It also gives these two their HTML meaning, and loops for ever if one is left open.
+  const plain = text.replace(/(<\/?)(script|style)\b/g, '$1x-$2');
   try {
-    return childrenNamed({ children: parse(text, { decodeEntities: true, selfClosingTags: [] }) }, root)[0];
+    return childrenNamed({ children: parse(plain, { decodeEntities: true, selfClosingTags: [] }) }, root)[0];
   } catch {
     return undefined;
   }
