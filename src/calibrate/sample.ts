@@ -1,0 +1,73 @@
+import type { PixelSource, Plane, Series } from '../core/stack.ts';
+import { clamp, median } from '../core/statistics.ts';
+
+/** Frames from all through a stack, few enough to study on the CPU. */
+export interface StackSample {
+  frames: Plane[];
+  /** The smallest step between values: 1 for whole numbers, otherwise 0. */
+  quantum: number;
+  /** Whether NaN or infinite pixels were met. Here they are replaced by their frame's median. */
+  hasGaps: boolean;
+}
+
+const SAMPLE_PIXELS = 600_000;
+const MOST_FRAMES = 128;
+const FEWEST_FRAMES = 4;
+const DETAIL_SIDE = 384;
+
+export async function sampleStack(source: PixelSource, series: Series): Promise<StackSample> {
+  const { width, height, frames: total, sampleType } = await source.indexed;
+  const count = Math.min(total, clamp(Math.floor(SAMPLE_PIXELS / (width * height)), FEWEST_FRAMES, MOST_FRAMES));
+  let hasGaps = false;
+  const frames = await Promise.all(
+    Array.from({ length: count }, async (_, i) => {
+      const values = new Float32Array(await source.read(series, Math.floor(((i + 0.5) * total) / count), 1));
+      if (sampleType.startsWith('float') && !values.every(Number.isFinite)) {
+        hasGaps = true;
+        const typical = median(values.filter(Number.isFinite)) || 0;
+        for (let p = 0; p < values.length; p++) if (!Number.isFinite(values[p])) values[p] = typical;
+      }
+      return { width, height, values };
+    }),
+  );
+  return { frames, quantum: sampleType.startsWith('float') ? 0 : 1, hasGaps };
+}
+
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+export function crop(plane: Plane, { left, top, width, height }: Region): Plane {
+  const values = new Float32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const start = (top + y) * plane.width + left;
+    values.set(plane.values.subarray(start, start + width), y * width);
+  }
+  return { width, height, values };
+}
+
+/** Regions of at most `side` pixels that cover a frame; the last in each direction overlaps its neighbour. */
+export function regionsOf(frame: { width: number; height: number }, side: number): Region[] {
+  const [width, height] = [Math.min(side, frame.width), Math.min(side, frame.height)];
+  const starts = (whole: number, part: number): number[] =>
+    Array.from({ length: Math.ceil(whole / part) }, (_, i) => Math.min(i * part, whole - part));
+  return starts(frame.height, height).flatMap((top) => starts(frame.width, width).map((left) => ({ left, top, width, height })));
+}
+
+/** The part of a large field with the most fine detail, where noise and spots are then measured. */
+export function busiestRegion(frames: Plane[]): Region {
+  const activity = ({ left, top, width, height }: Region): number => {
+    let total = 0;
+    for (const { values, width: pitch } of frames) {
+      for (let y = top; y < top + height; y += 4) {
+        for (let i = y * pitch + left + 2; i < y * pitch + left + width; i += 2) total += Math.abs(values[i] - values[i - 2]);
+      }
+    }
+    return total;
+  };
+  const scored = regionsOf(frames[0], DETAIL_SIDE).map((region) => ({ region, score: activity(region) }));
+  return scored.reduce((best, next) => (next.score > best.score ? next : best)).region;
+}

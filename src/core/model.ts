@@ -1,0 +1,53 @@
+import type { Psf } from './psf.ts';
+import type { Noise, Sources } from './scene.ts';
+
+export type LearnedMethod = 'bd2n2' | 'drnn';
+
+export interface Training {
+  /** The sources that were simulated, or null for the user's own pairs. */
+  sources: Sources | null;
+  optimizer: 'hessian-free' | 'adam';
+  seed: number;
+  /** Steps taken so far, of `plannedSteps`. */
+  steps: number;
+  plannedSteps: number;
+  frames: number;
+  /** Mean squared error a pixel, in the units of the data; null before the first step. */
+  loss: number | null;
+}
+
+interface TrainedFor {
+  psf: Psf;
+  noise: Noise;
+  /** The network works on data divided by this. */
+  scale: number;
+  training: Training;
+}
+
+export interface Bd2n2Model extends TrainedFor {
+  method: 'bd2n2';
+  /** For each layer c₁ to c₅, log τ, log η and β. */
+  parameters: Float32Array;
+}
+
+export interface DenseLayer {
+  inputs: number;
+  outputs: number;
+  /** outputs × inputs. */
+  weight: Float32Array;
+  bias: Float32Array;
+  /** All zero in the last layer, which is linear. */
+  t: Float32Array;
+}
+
+export interface DrnnModel extends TrainedFor {
+  method: 'drnn';
+  /** The first layer's inputs and the last layer's outputs are square patches with one centre. */
+  layers: DenseLayer[];
+}
+
+export type Model = Bd2n2Model | DrnnModel;
+
+export const LET_TERMS = 5;
+export const PARAMETERS_PER_LAYER = LET_TERMS + 3;
+export const MAX_LEARNED_LAYERS = 64;

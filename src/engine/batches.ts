@@ -1,0 +1,36 @@
+import type { PixelSource, Samples, Series, StackInfo } from '../core/stack.ts';
+
+/** Counts from 0. */
+export interface FrameRange {
+  first: number;
+  count: number;
+}
+
+/** Enough to fill a large GPU, yet one layer takes only milliseconds on a small one. */
+const BATCH_PIXELS = { hardware: 2 ** 22, software: 2 ** 18 };
+/** The margin and the padding cost most in tiny frames. */
+const BORDER_ALLOWANCE = 8;
+
+/** Batches of nearly equal size, because the last takes as long as a full one. */
+export function batchesOf({ first, count }: FrameRange, { width, height }: StackInfo, software = false): FrameRange[] {
+  const pixels = (width + BORDER_ALLOWANCE) * (height + BORDER_ALLOWANCE);
+  const most = Math.max(1, Math.floor(BATCH_PIXELS[software ? 'software' : 'hardware'] / pixels));
+  const size = Math.ceil(count / Math.ceil(count / most));
+  return Array.from({ length: Math.ceil(count / size) }, (_, i) => ({
+    first: first + i * size,
+    count: Math.min(size, count - i * size),
+  }));
+}
+
+/** Reads one batch ahead of the caller. */
+export async function* prefetched(source: PixelSource, series: Series, batches: FrameRange[]): AsyncGenerator<Samples> {
+  let waiting: Promise<Samples> | undefined;
+  for (const { first, count } of batches) {
+    const ready = waiting;
+    waiting = source.read(series, first, count);
+    // A failure is reported when this batch's turn comes.
+    waiting.catch(() => undefined);
+    if (ready) yield await ready;
+  }
+  if (waiting) yield await waiting;
+}

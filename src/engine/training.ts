@@ -1,0 +1,53 @@
+import type { LearnedMethod, Model } from '../core/model.ts';
+import type { FramePairs, Scene } from '../core/scene.ts';
+import type { Calibration, Settings } from '../core/settings.ts';
+import { Arena } from '../gpu/arena.ts';
+import type { Job } from '../gpu/job.ts';
+import { trainDrnn, untrainedDrnn } from '../methods/drnn/train.ts';
+import { trainBd2n2, untrainedBd2n2 } from '../methods/unrolled/train.ts';
+import { trainingPairs } from '../simulate/training-pairs.ts';
+
+/** Everything that decides what training on simulated frames gives. */
+export type TrainingRequest = { scene: Scene; seed: number } & ({ method: 'bd2n2'; layers: number } | { method: 'drnn' });
+
+/** Raise this whenever the same request would train another model, so that cached ones are passed over. */
+const TRAINER_VERSION = 1;
+const SIMULATED_FRAMES: Record<LearnedMethod, number> = { bd2n2: Number(process.env.FR ?? 16), drnn: 192 };
+
+export function requestFor(method: LearnedMethod, { scene }: Pick<Calibration, 'scene'>, { layers, seed }: Pick<Settings, 'layers' | 'seed'>): TrainingRequest {
+  return method === 'bd2n2' ? { method, scene, seed, layers } : { method, scene, seed };
+}
+
+export function requestKey(request: TrainingRequest): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return JSON.stringify({ trainer: TRAINER_VERSION, ...request }, sorted);
+}
+
+/** Usable at once: BD²N² close to FISTA, and DRNN the best linear filter. */
+export function untrainedModel(request: TrainingRequest): Model {
+  const { scene, seed } = request;
+  return request.method === 'bd2n2' ? untrainedBd2n2(scene, request.layers, seed) : untrainedDrnn(scene, seed);
+}
+
+export interface TrainingOptions {
+  /** The user's own frames, in place of simulated ones. */
+  pairs?: FramePairs;
+  steps?: number;
+  onProgress?(model: Model): void;
+}
+
+export function train(job: Job, request: TrainingRequest, { pairs, steps, onProgress }: TrainingOptions = {}): Promise<Model> {
+  return Arena.during(job.gpu, async (arena) => {
+    const start = untrainedModel(request);
+    start.training.plannedSteps = steps ?? start.training.plannedSteps;
+    if (pairs) start.training.sources = null;
+    const data = pairs ?? trainingPairs(request.scene, SIMULATED_FRAMES[request.method], request.seed);
+    let model = start;
+    for await (model of start.method === 'bd2n2' ? trainBd2n2(job, arena, start, data) : trainDrnn(job, arena, start, data)) {
+      onProgress?.(model);
+      await job.checkpoint();
+    }
+    return model;
+  });
+}

@@ -1,0 +1,57 @@
+import { Cancelled } from '../core/errors.ts';
+import type { Dispatch, Gpu } from './gpu.ts';
+
+const SLICE_MS = 15;
+/** What a dispatch costs before it does any arithmetic, so that a run of tiny ones is sliced too. */
+const LAUNCH_COST = 1e5;
+
+/**
+ * Feeds the GPU in slices sized from measured time. Between slices the job can be cancelled, or made to wait for
+ * more urgent work. One slice runs while the next is recorded. Slicing never changes a result.
+ */
+export class Job {
+  private cancelled = false;
+  private budget = 2e8;
+  private recorded = 0;
+  private running: Promise<void> = Promise.resolve();
+  private lastEnd = 0;
+
+  constructor(
+    readonly gpu: Gpu,
+    private readonly waitForTurn?: () => Promise<void>,
+  ) {}
+
+  async run(dispatches: Iterable<Dispatch>): Promise<void> {
+    for (const dispatch of dispatches) {
+      this.gpu.record(dispatch);
+      this.recorded += dispatch.cost + LAUNCH_COST;
+      if (this.recorded >= this.budget) await this.endSlice();
+    }
+  }
+
+  /** A place to stop or give way, for work between dispatches. */
+  async checkpoint(): Promise<void> {
+    await this.waitForTurn?.();
+    if (this.cancelled) throw new Cancelled('Cancelled');
+  }
+
+  cancel(): void {
+    this.cancelled = true;
+  }
+
+  private async endSlice(): Promise<void> {
+    const previous = this.running;
+    const cost = this.recorded;
+    const submitted = performance.now();
+    this.recorded = 0;
+    this.running = this.gpu.settled().then(() => {
+      const end = performance.now();
+      this.budget = Math.min((cost * SLICE_MS) / (end - Math.max(submitted, this.lastEnd)), cost * 4);
+      this.lastEnd = end;
+    });
+    // The failure stays with the device, so the next wait reports it.
+    this.running.catch(() => undefined);
+    await previous;
+    await this.checkpoint();
+  }
+}

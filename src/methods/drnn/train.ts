@@ -1,0 +1,123 @@
+import samplingSource from '../../../shaders/drnn/sampling.wgsl?raw';
+import hashSource from '../../../shaders/hash.wgsl?raw';
+import { InputError } from '../../core/errors.ts';
+import type { DrnnModel } from '../../core/model.ts';
+import { type Kernel, kernelOf, kernelRadius, psfWidth } from '../../core/psf.ts';
+import type { FramePairs, Scene } from '../../core/scene.ts';
+import { dot, significant, sum } from '../../core/statistics.ts';
+import { type Arena, packUniform } from '../../gpu/arena.ts';
+import type { Dispatch } from '../../gpu/gpu.ts';
+import type { Job } from '../../gpu/job.ts';
+import { download } from '../../gpu/transfer.ts';
+import { gridUniform, toGrid } from '../../operators/grid.ts';
+import { adamStep } from '../../optimizers/adam.ts';
+import { trainingDensity } from '../../simulate/training-pairs.ts';
+import { type Backpropagation, createBackpropagation } from './backpropagation.ts';
+import { extractPatches } from './extract.ts';
+import { type DrnnShape, linearStart } from './linear-start.ts';
+import { flatten, layoutOf, unflatten } from './network.ts';
+
+const E = (k: string, d: number) => Number(process.env[k] ?? d);
+export const DRNN_STEPS = E('DS', 4000);
+const BATCH = E('BATCH', 256);
+const PEAK_RATE = E('LR', 4e-3);
+const WARM_UP_SHARE = 0.03;
+const CHECKPOINTS = 20;
+const HELD_OUT = { share: 1 / 8, patches: 8192 };
+/** The network works on data divided by this many times the sources' root mean square. */
+const SCALE_IN_RMS = 3;
+const MAX_KERNEL_SIZE = 31;
+const NEGLIGIBLE_TAILS = 0.005;
+
+const samplingShader = { label: 'sampling', sources: [hashSource, samplingSource] };
+
+/** The closed-form linear restoration, as a network. */
+export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
+  const { psf, noise, sources } = scene;
+  const kernel = kernelOf(psf);
+  const density = trainingDensity(scene);
+  const signalVariance = density * sources.brightness ** 2 * Math.exp(2 * sources.spread ** 2);
+  const noiseVariance = noise.sigma ** 2 + noise.gain * density * sources.brightness;
+  return {
+    method: 'drnn',
+    psf,
+    noise,
+    scale: significant(SCALE_IN_RMS * Math.sqrt(signalVariance)),
+    layers: linearStart(kernel, noiseVariance / signalVariance, shapeFor(kernel, psfWidth(psf)), seed),
+    training: { sources, optimizer: 'adam', seed, steps: 0, plannedSteps: DRNN_STEPS, frames: 0, loss: null },
+  };
+}
+
+/** Point sources need far less than the paper's network. The patch meets its equation 4: d̃ ≥ d + k − 1. */
+function shapeFor(kernel: Kernel, width: number): DrnnShape {
+  const radius = trimmedRadius(kernel);
+  if (2 * radius + 1 > MAX_KERNEL_SIZE) {
+    throw new InputError(`DRNN takes PSFs up to ${MAX_KERNEL_SIZE} pixels across, and this one spans ${2 * radius + 1}.`);
+  }
+  const block = width < 2.2 ? 3 : 5;
+  return { patch: block + 2 * Math.max(4, radius), block, hidden: Array(4).fill(block === 3 ? 64 : 96) };
+}
+
+function trimmedRadius(kernel: Kernel): number {
+  const { width, height, values } = kernel;
+  const rings = new Float64Array(kernelRadius(kernel) + 1);
+  for (const [i, value] of values.entries()) {
+    rings[Math.max(Math.abs((i % width) - (width >> 1)), Math.abs(Math.floor(i / width) - (height >> 1)))] += value;
+  }
+  return rings.findIndex((_, radius) => Math.abs(sum(rings.subarray(radius + 1))) <= NEGLIGIBLE_TAILS);
+}
+
+/** Adam on random patches. At each checkpoint it yields the best network so far on held-out ones. */
+export async function* trainDrnn(job: Job, arena: Arena, start: DrnnModel, pairs: FramePairs): AsyncGenerator<DrnnModel> {
+  const { gpu } = arena;
+  const { plannedSteps, seed } = start.training;
+  const layout = layoutOf(start.layers);
+  const { patch, block } = layout;
+  const grid = { ...pairs, margin: 0 };
+  const gridBuffer = arena.uniform('grid', gridUniform(grid));
+  const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
+  const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
+  const parameters = arena.filled('parameters', flatten(start.layers, 1));
+  const stepsTaken = arena.storage('steps taken', 1);
+
+  const lines = pairs.frames * Math.max(1, pairs.height - block + 1);
+  const trainingLines = Math.max(1, Math.floor(lines * (1 - HELD_OUT.share)));
+  const draw = (batch: Backpropagation, count: number, from: number, to: number, clock: GPUBuffer): Dispatch[] => {
+    const sampling = arena.uniform('sampling', packUniform([block, seed, from, to - from]));
+    const placement = { shader: samplingShader, bindings: { grid: gridBuffer, sampling, steps_taken: clock } };
+    return [
+      extractPatches(arena, placement, { count, size: patch, block }, { frames: observed, patches: batch.patches }),
+      extractPatches(arena, placement, { count, size: block, block }, { frames: truth, patches: batch.targets }),
+      ...batch.forward,
+    ];
+  };
+
+  const batch = createBackpropagation(arena, layout, parameters, BATCH);
+  const rates = Array.from({ length: plannedSteps }, (_, i) => {
+    const progress = (i + 0.5) / plannedSteps;
+    return PEAK_RATE * Math.min(1, progress / WARM_UP_SHARE) * (1 - progress);
+  });
+  const step = [
+    ...draw(batch, BATCH, 0, trainingLines, stepsTaken),
+    ...batch.backward,
+    ...adamStep(arena, { parameters, gradient: batch.gradient, stepsTaken }, rates),
+  ];
+
+  const heldOut = createBackpropagation(arena, layout, parameters, HELD_OUT.patches);
+  const stoppedClock = arena.storage('stopped clock', 1);
+  const validation = draw(heldOut, HELD_OUT.patches, Math.min(trainingLines, lines - 1), lines, stoppedClock);
+  const heldOutLoss = async (): Promise<number> => {
+    await job.run(validation);
+    const errors = await download(gpu, heldOut.targets, heldOut.targets.size / 4);
+    return (dot(errors, errors) * start.scale ** 2) / (HELD_OUT.patches * block * block);
+  };
+
+  let best = { layers: start.layers, loss: await heldOutLoss() };
+  for (let steps = 0; steps < plannedSteps; ) {
+    const until = Math.min(plannedSteps, steps + Math.ceil(plannedSteps / CHECKPOINTS));
+    for (; steps < until; steps++) await job.run(step);
+    const loss = await heldOutLoss();
+    if (loss < best.loss) best = { layers: unflatten(await download(gpu, parameters, layout.length), start.layers), loss };
+    yield { ...start, layers: best.layers, training: { ...start.training, steps, frames: pairs.frames, loss: best.loss } };
+  }
+}

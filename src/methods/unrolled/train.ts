@@ -1,0 +1,58 @@
+// BD²N², section 2.2: start from FISTA and learn every layer's activation, step and momentum.
+import { type Bd2n2Model, PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { kernelNorm, kernelOf } from '../../core/psf.ts';
+import type { FramePairs, Scene } from '../../core/scene.ts';
+import type { Arena } from '../../gpu/arena.ts';
+import type { Job } from '../../gpu/job.ts';
+import { createBlur } from '../../operators/blur.ts';
+import { gridFor, toGrid } from '../../operators/grid.ts';
+import { hessianFree } from '../../optimizers/hessian-free.ts';
+import { parametersLike, proximalLayers } from './layers.ts';
+import { createObjective } from './objective.ts';
+
+const E = (k: string, d: number) => Number(process.env[k] ?? d);
+export const BD2N2_STEPS = E('STEPS', 16);
+const CG_ITERATIONS = E('CG', 5);
+const SKETCHES_PER_STEP = E('SK', 2);
+/** The start's λ in deviations of Hᵀ(noise), and its τ / ν. */
+const START = { lambda: 2.5, tauRatio: 6 };
+/** τ decides the result and is slow to learn from afar, so the best of these multiples of λ is taken first. */
+const START_SCALES = [1, 2, 4, 8, 16, 64];
+
+export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, seed: number): Bd2n2Model {
+  const model = { method: 'bd2n2', psf, noise, scale: noise.sigma } as const;
+  return {
+    ...model,
+    parameters: startingParameters(model, layers, 1),
+    training: { sources, optimizer: 'hessian-free', seed, steps: 0, plannedSteps: BD2N2_STEPS, frames: 0, loss: null },
+  };
+}
+
+/** Yields the model after each of its planned steps. */
+export async function* trainBd2n2(job: Job, arena: Arena, start: Bd2n2Model, pairs: FramePairs): AsyncGenerator<Bd2n2Model> {
+  const kernel = kernelOf(start.psf);
+  const grid = gridFor(pairs, pairs.frames, kernel);
+  const layers = start.parameters.length / PARAMETERS_PER_LAYER;
+  const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
+  const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
+  const objective = createObjective(arena, createBlur(arena, grid, kernel), { observed, truth }, layers);
+
+  let best = { parameters: start.parameters, loss: Number.POSITIVE_INFINITY };
+  for (const scale of START_SCALES) {
+    const parameters = startingParameters(start, layers, scale);
+    const loss = await objective.loss(job, parameters);
+    if (process.env.V) console.log(scale, loss);
+    if (loss < best.loss) best = { parameters, loss };
+  }
+
+  const options = { steps: start.training.plannedSteps, cgIterations: CG_ITERATIONS, sketchesPerStep: SKETCHES_PER_STEP };
+  for await (const { step, parameters, loss } of hessianFree(job, arena, objective, best.parameters, options)) {
+    const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
+    yield { ...start, parameters, training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError } };
+  }
+}
+
+function startingParameters({ psf }: Pick<Bd2n2Model, 'psf'>, layers: number, scale: number): Float32Array {
+  const kernel = kernelOf(psf);
+  return parametersLike(proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers), START.tauRatio);
+}

@@ -1,0 +1,52 @@
+import gridSource from '../../shaders/grid.wgsl?raw';
+import workgroupSource from '../../shaders/workgroup.wgsl?raw';
+import { type Kernel, kernelRadius } from '../core/psf.ts';
+import { packUniform } from '../gpu/arena.ts';
+
+/**
+ * How frames lie in a buffer. Each has a margin all round, because sources just outside the field of view shine
+ * into it, and its rows are padded with zeros to whole vec4s ("quads").
+ */
+export interface Grid {
+  width: number;
+  height: number;
+  margin: number;
+  frames: number;
+}
+
+/** The WGSL that every shader over a grid starts with. */
+export const GRID_SOURCES = [workgroupSource, gridSource];
+
+export function gridQuads({ width, margin }: Grid): number {
+  return Math.ceil((width + 2 * margin) / 4);
+}
+
+export function gridRows({ height, margin }: Grid): number {
+  return height + 2 * margin;
+}
+
+/** Floats in a buffer of this grid. */
+export function gridLength(grid: Grid): number {
+  return 4 * gridQuads(grid) * gridRows(grid) * grid.frames;
+}
+
+export function gridUniform(grid: Grid): Int32Array {
+  return packUniform([grid.width, grid.height, grid.margin, grid.frames, gridQuads(grid), gridRows(grid)]);
+}
+
+/** Lays back-to-back frames out on the grid, times `gain`. */
+export function toGrid(grid: Grid, frames: ArrayLike<number>, gain = 1): Float32Array {
+  const { width, height, margin } = grid;
+  const [pitch, rows] = [4 * gridQuads(grid), gridRows(grid)];
+  const padded = new Float32Array(gridLength(grid));
+  for (let line = 0; line < height * grid.frames; line++) {
+    const start = (Math.floor(line / height) * rows + (line % height) + margin) * pitch + margin;
+    for (let x = 0; x < width; x++) padded[start + x] = gain * frames[line * width + x];
+  }
+  return padded;
+}
+
+/** A source further out than half the PSF's radius sheds too little light into the frame to be told apart. */
+export function gridFor({ width, height }: { width: number; height: number }, frames: number, kernel: Kernel): Grid {
+  return { width, height, frames, margin: Math.ceil(kernelRadius(kernel) / 2) };
+}

@@ -1,0 +1,44 @@
+import matmulSource from '../../shaders/matmul/matmul.wgsl?raw';
+import productSource from '../../shaders/matmul/product.wgsl?raw';
+import workgroupSource from '../../shaders/workgroup.wgsl?raw';
+import { type Arena, packUniform } from '../gpu/arena.ts';
+import type { Dispatch } from '../gpu/gpu.ts';
+import type { Bindings, Ending } from '../gpu/shader.ts';
+
+/** C (rows × columns) = A (rows × inner) · B (inner × columns). Every size is a multiple of 4. */
+export interface Product {
+  rows: number;
+  columns: number;
+  inner: number;
+  /** A is stored as inner × rows. */
+  transposeA?: boolean;
+  /** B is stored as columns × inner. */
+  transposeB?: boolean;
+}
+
+const PLAIN: Ending = { shader: { label: 'product', sources: [productSource] }, bindings: {} };
+/** With fewer of the largest tiles than this, a big GPU would stand partly idle. */
+const ENOUGH_TILES = 128;
+
+export function matmul(
+  arena: Arena,
+  { rows, columns, inner, transposeA = false, transposeB = false }: Product,
+  operands: Record<'a' | 'b' | 'c', Bindings[string]>,
+  ending: Ending = PLAIN,
+): Dispatch {
+  const { gpu } = arena;
+  const side = gpu.smallWorkgroups ? 4 : (rows * columns) / 128 ** 2 < ENOUGH_TILES ? 8 : 16;
+  const constants = {
+    DOWN: side,
+    ACROSS: columns <= 32 ? 4 : side,
+    DEPTH: 16,
+    TRANSPOSE_A: transposeA,
+    TRANSPOSE_B: transposeB,
+  };
+  return gpu.bind(
+    { label: `matmul + ${ending.shader.label}`, sources: [workgroupSource, matmulSource, ...ending.shader.sources], constants },
+    { shape: arena.uniform('matmul shape', packUniform([rows, columns, inner])), ...operands, ...ending.bindings },
+    Math.ceil(rows / (8 * constants.DOWN)) * Math.ceil(columns / (8 * constants.ACROSS)),
+    rows * columns * inner,
+  );
+}

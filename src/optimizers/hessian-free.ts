@@ -1,0 +1,101 @@
+// Martens, "Deep learning via Hessian-free optimization", 2010, for a least-squares loss.
+import { cholesky } from '../core/cholesky.ts';
+import { dot } from '../core/statistics.ts';
+import type { Arena } from '../gpu/arena.ts';
+import type { Job } from '../gpu/job.ts';
+import { createConjugateGradient, type ImplicitMatrix } from './conjugate-gradient.ts';
+
+/** A loss ½‖r‖². Its matrix is the Gauss-Newton JᵀJ, and all derivatives are taken where `loss` was last called. */
+export interface LeastSquares extends ImplicitMatrix {
+  loss(job: Job, parameters: Float32Array): Promise<number>;
+  gradient(job: Job): Promise<Float32Array>;
+  /** Rows of `size` values, whose outer products add up to a rough estimate of JᵀJ. Each seed gives other rows. */
+  sketch(job: Job, seed: number): Promise<Float32Array>;
+}
+
+export interface HessianFreeOptions {
+  steps: number;
+  cgIterations: number;
+  sketchesPerStep: number;
+}
+
+export interface HessianFreeStep {
+  step: number;
+  parameters: Float32Array;
+  loss: number;
+}
+
+const E = (k: string, d: number) => Number(process.env[k] ?? d);
+const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
+/** How much of the old curvature estimate each step keeps. */
+const SKETCH_MEMORY = E('MEM', 0.5);
+
+/** Yields the start and then every step. The loss never rises: a step that would raise it is dropped. */
+export async function* hessianFree(
+  job: Job,
+  arena: Arena,
+  problem: LeastSquares,
+  start: Float32Array,
+  { steps, cgIterations, sketchesPerStep }: HessianFreeOptions,
+): AsyncGenerator<HessianFreeStep> {
+  const solve = createConjugateGradient(arena, problem);
+  const curvature = new Float64Array(problem.size ** 2);
+  let parameters = start;
+  let loss = await problem.loss(job, parameters);
+  let damping = E('DAMP', 3) * loss;
+  yield { step: 0, parameters, loss };
+
+  for (let step = 1; step <= steps; step++) {
+    const gradient = await problem.gradient(job);
+    const kept = step === 1 ? 0 : SKETCH_MEMORY;
+    for (let i = 0; i < curvature.length; i++) curvature[i] *= kept;
+    for (let i = 0; i < sketchesPerStep; i++) {
+      const rows = await problem.sketch(job, step * sketchesPerStep + i);
+      addOuterProducts(curvature, problem.size, rows, (1 - kept) / sketchesPerStep);
+    }
+    const preconditioner = dampedFactor(curvature, problem.size, damping);
+    const rightSide = gradient.map((value) => -value);
+    const { solution, residual } = await solve(job, { rightSide, damping, preconditioner, iterations: cgIterations });
+
+    // The quadratic model along δ, from what CG already knows: (JᵀJ + γI) δ = −g − r.
+    const slope = dot(gradient, solution);
+    const bend = -slope - dot(residual, solution) - damping * dot(solution, solution);
+    let agreement = 0;
+    let moved = false;
+    for (const length of STEP_LENGTHS) {
+      const trial = parameters.map((value, i) => value + length * solution[i]);
+      const trialLoss = await problem.loss(job, trial);
+      if (!(trialLoss < loss)) continue;
+      if (length === 1) agreement = (trialLoss - loss) / (slope + bend / 2);
+      [parameters, loss, moved] = [trial, trialLoss, true];
+      break;
+    }
+    if (!moved) await problem.loss(job, parameters);
+
+    // Levenberg-Marquardt: trust the model more where it foretold the fall in loss.
+    if (agreement > E('HI', 0.6)) damping /= E('DN', 3);
+    else if (agreement < E('LO', 0.25)) damping *= moved ? E('UP', 2) : 10;
+    damping = Math.max(damping, E('FLOOR', 0.5) * loss);
+    if (process.env.V) console.log(step, loss, damping / loss, agreement.toFixed(2), (slope + bend / 2) / loss);
+    yield { step, parameters, loss };
+  }
+}
+
+/** Fills the lower triangle, which is all that `cholesky` reads. */
+function addOuterProducts(matrix: Float64Array, size: number, rows: Float32Array, weight: number): void {
+  for (let start = 0; start < rows.length; start += size) {
+    for (let i = 0; i < size; i++) {
+      const scaled = weight * rows[start + i];
+      for (let j = 0; j <= i; j++) matrix[i * size + j] += scaled * rows[start + j];
+    }
+  }
+}
+
+function dampedFactor(curvature: Float64Array, size: number, damping: number): Float64Array {
+  const damped = curvature.slice();
+  // The sketch misses some directions; a share of its own diagonal keeps CG from rushing into them.
+  for (let i = 0; i < size; i++) damped[i * size + i] += damping + E('RIDGE', 1e-5) * curvature[i * size + i] + 1e-30;
+  const factor = cholesky(damped, size);
+  if (!factor) throw new Error('Training met values that are not finite.');
+  return factor;
+}

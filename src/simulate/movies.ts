@@ -1,0 +1,126 @@
+import type { Psf } from '../core/psf.ts';
+import { type Random, seededRandom } from '../core/random.ts';
+import type { FramePairs } from '../core/scene.ts';
+import type { PixelSource, Plane, StackInfo } from '../core/stack.ts';
+import { addNoise, addSources, addSpots, type Emitter, emptyPlane } from './camera.ts';
+
+export interface MovieSpec {
+  kind: 'spikes' | 'storm';
+  width: number;
+  height: number;
+  frames: number;
+  /** Sources in a frame: exactly for spikes, on average for a STORM movie. */
+  count: number;
+  psf: Psf;
+  /** The deviation of the Gaussian noise; a STORM movie has shot noise besides. */
+  noise: number;
+  seed: number;
+}
+
+/** The BD²N² paper's experiment (section 2.3), with the values that it leaves open filled in. */
+export const PAPER_SPIKES: MovieSpec = {
+  kind: 'spikes',
+  width: 128,
+  height: 128,
+  frames: 50,
+  count: 25,
+  psf: { kind: 'gaussian', sigma: 1, size: 3 },
+  noise: 5,
+  seed: 1,
+};
+
+export const STORM_MOVIE: MovieSpec = {
+  kind: 'storm',
+  width: 96,
+  height: 96,
+  frames: 300,
+  count: 110,
+  psf: { kind: 'gaussian', sigma: 1.3 },
+  noise: 3,
+  seed: 1,
+};
+
+const STORM = { pixelSizeNm: 100, offset: 100, gain: 2, haze: 60, brightness: 3000, filaments: 9, longestBlink: 5 };
+
+/** Any frame can be made without those before it, so a movie is never held whole. */
+export function simulateFrame(spec: MovieSpec, frame: number): { observed: Plane; truth: Plane } {
+  const { kind, width, height } = spec;
+  const random = seededRandom(spec.seed, 0, frame);
+  const emitters = kind === 'spikes' ? spikes(spec, random) : litMolecules(spec, frame);
+  const [observed, truth] = [emptyPlane(width, height), emptyPlane(width, height)];
+  addSources(truth, emitters);
+  addSpots(observed, emitters, spec.psf);
+  if (kind === 'storm') addHaze(observed, frame / spec.frames);
+  addNoise(observed, { sigma: spec.noise, gain: kind === 'storm' ? STORM.gain : 0 }, random);
+  if (kind === 'storm') observed.values = observed.values.map((value) => Math.round(value + STORM.offset));
+  return { observed, truth };
+}
+
+export function simulatePairs(spec: MovieSpec, first: number, frames: number): FramePairs {
+  const { width, height } = spec;
+  const [observed, truth] = [0, 1].map(() => new Float32Array(width * height * frames));
+  for (let i = 0; i < frames; i++) {
+    const frame = simulateFrame(spec, first + i);
+    observed.set(frame.observed.values, i * width * height);
+    truth.set(frame.truth.values, i * width * height);
+  }
+  return { width, height, frames, observed, truth };
+}
+
+export function simulatedSource(name: string, spec: MovieSpec, part: 'observed' | 'truth'): PixelSource {
+  const storm = spec.kind === 'storm';
+  const info: StackInfo = {
+    name,
+    width: spec.width,
+    height: spec.height,
+    frames: spec.frames,
+    depth: 1,
+    channels: 1,
+    positions: 1,
+    sampleType: 'float32',
+    pixelSizeNm: storm ? STORM.pixelSizeNm : null,
+    pixelSizeSource: storm ? 'the simulation' : null,
+    notices: [],
+  };
+  return { info, indexed: Promise.resolve(info), read: async (_, first, count) => simulatePairs(spec, first, count)[part] };
+}
+
+function spikes({ width, height, count }: MovieSpec, random: Random): Emitter[] {
+  const pixels = new Set<number>();
+  while (pixels.size < Math.min(count, width * height)) pixels.add(random.integer(width * height));
+  return [...pixels].map((i) => ({ x: i % width, y: Math.floor(i / width), brightness: random.uniform(100, 255) }));
+}
+
+/** Molecules on curved filaments, each lit for one to `longestBlink` frames. */
+function litMolecules({ width, height, count, seed }: MovieSpec, frame: number): Emitter[] {
+  const layout = seededRandom(seed, 1);
+  const filaments = Array.from({ length: STORM.filaments }, () => {
+    const angle = layout.uniform(0, Math.PI);
+    const [x, y] = [layout.uniform(0.25, 0.75), layout.uniform(0.25, 0.75)];
+    return { x, y, dx: Math.cos(angle), dy: Math.sin(angle), bend: layout.uniform(-0.7, 0.7) };
+  });
+  const lit: Emitter[] = [];
+  for (let age = 0; age < STORM.longestBlink; age++) {
+    const random = seededRandom(seed, 2, frame - age);
+    for (let born = random.poisson((2 * count) / (STORM.longestBlink + 1)); born > 0; born--) {
+      const { x, y, dx, dy, bend } = filaments[random.integer(filaments.length)];
+      const along = random.uniform(-0.5, 0.5);
+      const across = bend * along * along;
+      const molecule = {
+        x: width * (x + along * dx - across * dy) + 0.12 * random.normal(),
+        y: height * (y + along * dy + across * dx) + 0.12 * random.normal(),
+        brightness: STORM.brightness * Math.exp(0.35 * random.normal()),
+      };
+      if (random.integer(STORM.longestBlink) >= age) lit.push(molecule);
+    }
+  }
+  return lit;
+}
+
+/** Out-of-focus light: brightest off centre, and bleaching as the movie goes on. */
+function addHaze({ width, height, values }: Plane, elapsed: number): void {
+  for (let i = 0; i < values.length; i++) {
+    const distance = Math.hypot((i % width) / width - 0.4, Math.floor(i / width) / height - 0.55);
+    values[i] += STORM.haze * (0.5 + Math.exp(-3 * distance * distance)) * (1 - 0.3 * elapsed);
+  }
+}

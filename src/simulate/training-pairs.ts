@@ -1,0 +1,55 @@
+import { kernelOf, kernelRadius, psfWidth } from '../core/psf.ts';
+import { type Random, seededRandom } from '../core/random.ts';
+import type { FramePairs, Scene } from '../core/scene.ts';
+import { clamp } from '../core/statistics.ts';
+import { addNoise, addSources, addSpots, type Emitter, emptyPlane } from './camera.ts';
+
+/** Sources to each PSF width², below which a small training set would hold too few of them. */
+const LEAST_CROWDING = 0.004;
+/** Real spots are not all in focus, and no background is known exactly. */
+const WIDTH_SPREAD = 0.07;
+const BACKGROUND_ERROR_IN_SIGMAS = 0.3;
+/** A few sources are far brighter or dimmer than the rest, so that the networks learn to keep such ones too. */
+const ODD_SHARE = 0.04;
+
+/** The mean density of the frames that `trainingPairs` makes. */
+export function trainingDensity({ psf, sources }: Scene): number {
+  return Math.max(sources.density, LEAST_CROWDING / Math.max(1, psfWidth(psf)) ** 2);
+}
+
+/** Small frames like those of the scene, from sparser than it to denser. */
+export function trainingPairs(scene: Scene, frames: number, seed: number): FramePairs {
+  const side = 8 * Math.round(clamp(5 * psfWidth(scene.psf), 8, 16));
+  const [observed, truth] = [0, 1].map(() => new Float32Array(side * side * frames));
+  for (let frame = 0; frame < frames; frame++) {
+    const random = seededRandom(seed, 3, frame);
+    const [blurred, sources] = [emptyPlane(side, side), emptyPlane(side, side)];
+    // The golden ratio spreads the densities evenly over any run of frames.
+    const emitters = scatter(scene, side, 2 * ((0.5 + frame * 0.618034) % 1) * trainingDensity(scene), random);
+    addSources(sources, emitters);
+    addSpots(blurred, emitters, scene.psf);
+    addNoise(blurred, scene.noise, random);
+    const error = scene.sources.onGrid ? 0 : BACKGROUND_ERROR_IN_SIGMAS * scene.noise.sigma * random.normal();
+    observed.set(blurred.values.map((value) => value + error), frame * side * side);
+    truth.set(sources.values, frame * side * side);
+  }
+  return { width: side, height: side, frames, observed, truth };
+}
+
+/** Sources lie beyond the frame too, as they do around a real crop. */
+function scatter({ psf, sources }: Scene, side: number, density: number, random: Random): Emitter[] {
+  const beyond = kernelRadius(kernelOf(psf));
+  const place = (): number => {
+    const position = random.uniform(-beyond - 0.5, side + beyond - 0.5);
+    return sources.onGrid ? Math.round(position) : position;
+  };
+  return Array.from({ length: random.poisson(density * (side + 2 * beyond) ** 2) }, () => {
+    const oddness = random.uniform() < ODD_SHARE ? random.uniform(-1.2, 1.2) : 0;
+    return {
+      x: place(),
+      y: place(),
+      brightness: sources.brightness * Math.exp(sources.spread * clamp(random.normal(), -2.5, 2.5) + oddness),
+      widening: sources.onGrid ? 1 : Math.exp(WIDTH_SPREAD * random.normal()),
+    };
+  });
+}
