@@ -8,7 +8,7 @@ import { clamp, mean, median, quantiles, significant } from '../core/statistics.
 import { type Background, constantBackground, driftOf, estimateBackground, withoutBackground } from './background.ts';
 import { estimateNoise } from './noise.ts';
 import { estimatePsfWidth } from './psf-width.ts';
-import { busiestRegion, crop, type StackSample } from './sample.ts';
+import { busiestRegion, crop, extentOf, type StackSample } from './sample.ts';
 import { estimateSources } from './sources.ts';
 
 /** What a stack says about itself, before any setting. */
@@ -23,6 +23,8 @@ export interface Survey {
   signal: Plane[];
   /** The least and the greatest sampled value. */
   extent: [number, number];
+  /** All but the darkest and brightest few. */
+  bulk: [number, number];
   notices: string[];
 }
 
@@ -57,7 +59,9 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   }
   const sources = found.psf && estimateSources(found.signal, found.noise.sigma, found.psf.value);
   const notices = hasGaps ? ['Some pixels are NaN or infinite; each is filled in from its neighbours.'] : [];
-  return { ...found, sources, extent, notices };
+  const tails = frames.map(({ values }) => quantiles(values, [0.02, 0.998]));
+  const bulk: Survey['bulk'] = [median(tails.map(([low]) => low)), median(tails.map(([, high]) => high))];
+  return { ...found, sources, extent, bulk, notices };
 }
 
 /** Applies the user's settings over the survey. Quick enough to follow a slider. */
@@ -93,15 +97,4 @@ export function backgroundFor(survey: Survey, { background }: Settings): Backgro
 
 function gaussianPsf(sigma: number): Psf {
   return { kind: 'gaussian', sigma: Number(clamp(sigma, MIN_PSF_SIGMA, MAX_PSF_SIGMA).toFixed(2)) };
-}
-
-function extentOf(frames: Plane[]): [number, number] {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const { values } of frames) {
-    for (let i = 0; i < values.length; i++) {
-      if (values[i] < low) low = values[i];
-      if (values[i] > high) high = values[i];
-    }
-  }
-  return [low, high];
 }

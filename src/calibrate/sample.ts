@@ -71,3 +71,14 @@ export function busiestRegion(frames: Plane[]): Region {
   const scored = regionsOf(frames[0], DETAIL_SIDE).map((region) => ({ region, score: activity(region) }));
   return scored.reduce((best, next) => (next.score > best.score ? next : best)).region;
 }
+
+export function extentOf(frames: Plane[]): [number, number] {
+  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const { values } of frames) {
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] < low) low = values[i];
+      if (values[i] > high) high = values[i];
+    }
+  }
+  return [low, high];
+}

@@ -1,7 +1,8 @@
 import type { Psf } from './psf.ts';
 import type { Noise, Sources } from './scene.ts';
 
-export type LearnedMethod = 'bd2n2' | 'drnn';
+export const LEARNED_METHODS = ['bd2n2', 'drnn'] as const;
+export type LearnedMethod = (typeof LEARNED_METHODS)[number];
 
 export interface Training {
   /** The sources that were simulated, or null for the user's own pairs. */

@@ -1,4 +1,4 @@
-import type { LearnedMethod, Model } from '../core/model.ts';
+import { type LearnedMethod, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
 import type { FramePairs, Scene } from '../core/scene.ts';
 import type { Calibration, Settings } from '../core/settings.ts';
 import { Arena } from '../gpu/arena.ts';
@@ -14,8 +14,20 @@ export type TrainingRequest = { scene: Scene; seed: number } & ({ method: 'bd2n2
 const TRAINER_VERSION = 1;
 const SIMULATED_FRAMES: Record<LearnedMethod, number> = { bd2n2: Number(process.env.FR ?? 16), drnn: 192 };
 
-export function requestFor(method: LearnedMethod, { scene }: Pick<Calibration, 'scene'>, { layers, seed }: Pick<Settings, 'layers' | 'seed'>): TrainingRequest {
+export function requestFor(
+  method: LearnedMethod,
+  { calibration: { scene }, settings: { layers, seed } }: { calibration: Calibration; settings: Settings },
+): TrainingRequest {
   return method === 'bd2n2' ? { method, scene, seed, layers } : { method, scene, seed };
+}
+
+/** The request that a model answers, if it was trained on simulated frames. */
+export function requestOf(model: Model): TrainingRequest | undefined {
+  const { sources, seed } = model.training;
+  if (!sources) return undefined;
+  const scene = { psf: model.psf, noise: model.noise, sources };
+  if (model.method === 'drnn') return { method: 'drnn', scene, seed };
+  return { method: 'bd2n2', scene, seed, layers: model.parameters.length / PARAMETERS_PER_LAYER };
 }
 
 export function requestKey(request: TrainingRequest): string {
@@ -39,6 +51,7 @@ export interface TrainingOptions {
 
 export function train(job: Job, request: TrainingRequest, { pairs, steps, onProgress }: TrainingOptions = {}): Promise<Model> {
   return Arena.during(job.gpu, async (arena) => {
+    await job.checkpoint();
     const start = untrainedModel(request);
     start.training.plannedSteps = steps ?? start.training.plannedSteps;
     if (pairs) start.training.sources = null;

@@ -10,7 +10,6 @@ const LAUNCH_COST = 1e5;
  * more urgent work. One slice runs while the next is recorded. Slicing never changes a result.
  */
 export class Job {
-  private cancelled = false;
   private budget = 2e8;
   private recorded = 0;
   private running: Promise<void> = Promise.resolve();
@@ -18,7 +17,7 @@ export class Job {
 
   constructor(
     readonly gpu: Gpu,
-    private readonly waitForTurn?: () => Promise<void>,
+    private readonly control: { signal?: AbortSignal; waitForTurn?: () => Promise<void> } = {},
   ) {}
 
   async run(dispatches: Iterable<Dispatch>): Promise<void> {
@@ -31,12 +30,8 @@ export class Job {
 
   /** A place to stop or give way, for work between dispatches. */
   async checkpoint(): Promise<void> {
-    await this.waitForTurn?.();
-    if (this.cancelled) throw new Cancelled('Cancelled');
-  }
-
-  cancel(): void {
-    this.cancelled = true;
+    await this.control.waitForTurn?.();
+    if (this.control.signal?.aborted) throw new Cancelled('Cancelled');
   }
 
   private async endSlice(): Promise<void> {

@@ -17,6 +17,8 @@ export interface HessianFreeOptions {
   steps: number;
   cgIterations: number;
   sketchesPerStep: number;
+  /** Puts other data under the loss before each step. */
+  resample?(step: number): void;
 }
 
 export interface HessianFreeStep {
@@ -36,7 +38,7 @@ export async function* hessianFree(
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep, resample }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
@@ -46,6 +48,10 @@ export async function* hessianFree(
   yield { step: 0, parameters, loss };
 
   for (let step = 1; step <= steps; step++) {
+    if (resample) {
+      resample(step);
+      loss = await problem.loss(job, parameters);
+    }
     const gradient = await problem.gradient(job);
     const kept = step === 1 ? 0 : SKETCH_MEMORY;
     for (let i = 0; i < curvature.length; i++) curvature[i] *= kept;

@@ -10,7 +10,9 @@ const LEAST_CROWDING = 0.004;
 const WIDTH_SPREAD = 0.07;
 const BACKGROUND_ERROR_IN_SIGMAS = 0.3;
 /** A few sources are far brighter or dimmer than the rest, so that the networks learn to keep such ones too. */
-const ODD_SHARE = 0.04;
+const ODD_SHARE = Number(process.env.ODD ?? 0.04);
+/** Molecules label structures, so some of them lie along lines. */
+const LINES = { share: Number(process.env.LS ?? 0.5), count: Number(process.env.LC ?? 5) };
 
 /** The mean density of the frames that `trainingPairs` makes. */
 export function trainingDensity({ psf, sources }: Scene): number {
@@ -39,15 +41,20 @@ export function trainingPairs(scene: Scene, frames: number, seed: number): Frame
 /** Sources lie beyond the frame too, as they do around a real crop. */
 function scatter({ psf, sources }: Scene, side: number, density: number, random: Random): Emitter[] {
   const beyond = kernelRadius(kernelOf(psf));
-  const place = (): number => {
-    const position = random.uniform(-beyond - 0.5, side + beyond - 0.5);
-    return sources.onGrid ? Math.round(position) : position;
+  const anywhere = (): number[] => [0, 1].map(() => random.uniform(-beyond - 0.5, side + beyond - 0.5));
+  const lines = Array.from({ length: LINES.count }, () => [anywhere(), anywhere()]);
+  const place = (): number[] => {
+    if (sources.onGrid) return anywhere().map(Math.round);
+    if (random.uniform() >= LINES.share) return anywhere();
+    const [[from, to], along] = [lines[random.integer(LINES.count)], random.uniform()];
+    return from.map((start, axis) => start + along * (to[axis] - start));
   };
   return Array.from({ length: random.poisson(density * (side + 2 * beyond) ** 2) }, () => {
     const oddness = random.uniform() < ODD_SHARE ? random.uniform(-1.2, 1.2) : 0;
+    const [x, y] = place();
     return {
-      x: place(),
-      y: place(),
+      x,
+      y,
       brightness: sources.brightness * Math.exp(sources.spread * clamp(random.normal(), -2.5, 2.5) + oddness),
       widening: sources.onGrid ? 1 : Math.exp(WIDTH_SPREAD * random.normal()),
     };

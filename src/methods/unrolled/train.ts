@@ -31,7 +31,10 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
 /** Yields the model after each of its planned steps. */
 export async function* trainBd2n2(job: Job, arena: Arena, start: Bd2n2Model, pairs: FramePairs): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
-  const grid = gridFor(pairs, pairs.frames, kernel);
+  const grid = gridFor(pairs, E('MB', pairs.frames), kernel);
+  const px = pairs.width * pairs.height * grid.frames;
+  const resample = process.env.MB ? (step: number) => { const o = (step % (pairs.frames / grid.frames)) * px; job.gpu.write(observed, toGrid(grid, pairs.observed.subarray(o), 1 / start.scale)); job.gpu.write(truth, toGrid(grid, pairs.truth.subarray(o), 1 / start.scale)); } : undefined;
+ let avg = start.parameters;
   const layers = start.parameters.length / PARAMETERS_PER_LAYER;
   const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
   const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
@@ -45,14 +48,15 @@ export async function* trainBd2n2(job: Job, arena: Arena, start: Bd2n2Model, pai
     if (loss < best.loss) best = { parameters, loss };
   }
 
-  const options = { steps: start.training.plannedSteps, cgIterations: CG_ITERATIONS, sketchesPerStep: SKETCHES_PER_STEP };
+  const options = { resample, steps: start.training.plannedSteps, cgIterations: CG_ITERATIONS, sketchesPerStep: SKETCHES_PER_STEP };
   for await (const { step, parameters, loss } of hessianFree(job, arena, objective, best.parameters, options)) {
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
-    yield { ...start, parameters, training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError } };
+    const w = step <= options.steps * 0.5 ? 1 : E('AVG', 1); avg = avg.map((a, i) => a + w * (parameters[i] - a));
+    yield { ...start, parameters: avg, training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError } };
   }
 }
 
 function startingParameters({ psf }: Pick<Bd2n2Model, 'psf'>, layers: number, scale: number): Float32Array {
   const kernel = kernelOf(psf);
-  return parametersLike(proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers), START.tauRatio);
+  return parametersLike(proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers).map((l) => ({ ...l, step: l.step * E('ETA', 1), momentum: Math.max(l.momentum, E('MOM', 0)) })), E('TAU', START.tauRatio));
 }

@@ -1,0 +1,41 @@
+import { kernelOf, psfWidth } from '../core/psf.ts';
+import type { Samples } from '../core/stack.ts';
+import { quantiles } from '../core/statistics.ts';
+import type { Range, Scale } from '../core/view.ts';
+import type { Rendered } from './api.ts';
+import type { Problem } from './dataset.ts';
+
+/** Contrast comes from the whole stack, not the frame, so that playback does not flicker. */
+export function scalesFor(problem: Problem | undefined, frame: Samples, chosen: Partial<Record<Scale, Range>>): Rendered['scales'] {
+  const scales = problem ? calibratedScales(problem) : provisionalScales(frame);
+  for (const [name, scale] of Object.entries(scales)) scale.range = nonEmpty(chosen[name as Scale] ?? scale.range);
+  return scales;
+}
+
+function calibratedScales({ survey, calibration }: Problem): Rendered['scales'] {
+  const { noise, sources } = calibration.scene;
+  const bright = sources.brightness * Math.exp(sources.spread);
+  const spotHeight = kernelOf(survey.psf?.value ?? calibration.scene.psf).values.reduce((a, b) => Math.max(a, b));
+  // A few spots among many pixels do not reach any percentile.
+  const inputTop = Math.min(survey.extent[1], Math.max(survey.bulk[1], survey.level + bright * spotHeight));
+  // A source between pixels is shared among them, the more so the wider the PSF.
+  const top = sources.onGrid ? bright : (0.6 * bright) / Math.max(1, psfWidth(calibration.scene.psf));
+  const symmetric = (reach: number): { range: Range; domain: Range } => ({ range: [-reach, reach], domain: [-3 * reach, 3 * reach] });
+  return {
+    input: { range: [survey.bulk[0], inputTop], domain: nonEmpty(survey.extent) },
+    sources: { range: [0, top], domain: [-0.2 * top, 3 * top] },
+    residual: symmetric(5 * noise.sigma),
+    error: symmetric(top / 3),
+  };
+}
+
+function provisionalScales(frame: Samples): Rendered['scales'] {
+  const [least, low, high, most] = quantiles(frame, [0, 0.005, 0.999, 1]);
+  const scale = (): { range: Range; domain: Range } => ({ range: [low, high], domain: nonEmpty([least, most]) });
+  return { input: scale(), sources: scale(), residual: scale(), error: scale() };
+}
+
+function nonEmpty([low, high]: Range): Range {
+  if (!Number.isFinite(low)) return [0, 1];
+  return high > low && Number.isFinite(high) ? [low, high] : [low, low + Math.max(1, 1e-3 * Math.abs(low))];
+}

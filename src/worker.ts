@@ -1,0 +1,56 @@
+// The browser's host for the engine: the one owner of the GPU device.
+import { expose, transfer } from 'comlink';
+import { canvasSurface } from './browser/canvas-surface.ts';
+import { indexedDbCache } from './browser/model-cache.ts';
+import { measuredPsf } from './core/psf.ts';
+import type { EngineApi } from './engine/api.ts';
+import { Engine } from './engine/engine.ts';
+import { encodeSettings, readSettingsFile } from './formats/settings-file.ts';
+import { Gpu } from './gpu/gpu.ts';
+
+let engine: Engine<ImageBitmap>;
+
+const api: EngineApi = {
+  async start(emit, baseUrl) {
+    const gpu = navigator.gpu && (await Gpu.request(navigator.gpu));
+    if (!gpu) return null;
+    engine = new Engine(gpu, {
+      surface: canvasSurface(gpu.device, navigator.gpu.getPreferredCanvasFormat()),
+      cache: indexedDbCache(),
+      asset: async (path) => new File([await (await fetch(new URL(path, baseUrl))).blob()], path),
+      emit,
+    });
+    return gpu.adapter;
+  },
+  open: (files) => engine.open(files),
+  openSample: (id) => engine.openSample(id),
+  openTruth: (files) => engine.openTruth(files),
+  openModel: (file) => engine.openModel(file),
+  closeModel: async (method) => engine.closeModel(method),
+  async readPsf(file) {
+    const { readPsfFile } = await import('./formats/psf-file.ts');
+    return measuredPsf(await readPsfFile(file), file.name);
+  },
+  readSettings: readSettingsFile,
+  async render(request) {
+    const rendered = await engine.render(request);
+    return transfer(rendered, rendered.panels.flatMap(({ picture }) => picture ?? []));
+  },
+  probe: (points) => engine.probe(points),
+  async exportStack(request, target) {
+    // The browser writes to a temporary file, and puts it in place on `close`.
+    const file = await target.createWritable();
+    try {
+      await engine.exportStack(request, (bytes) => file.write(bytes as Uint8Array<ArrayBuffer>));
+      await file.close();
+    } catch (error) {
+      await file.abort().catch(() => undefined);
+      throw error;
+    }
+  },
+  cancel: async (id) => engine.cancel(id),
+  saveModel: (method, settings) => engine.saveModel(method, settings),
+  saveSettings: async (settings) => encodeSettings(settings),
+};
+
+expose(api);
