@@ -34,17 +34,24 @@ const api: EngineApi = {
   readSettings: readSettingsFile,
   async render(request) {
     const rendered = await engine.render(request);
-    return transfer(rendered, rendered.panels.flatMap(({ picture }) => picture ?? []));
+    return transfer(
+      rendered,
+      rendered.panels.flatMap(({ picture }) => picture ?? []),
+    );
   },
   probe: (points) => engine.probe(points),
   async exportStack(request, target) {
     // The browser writes to a temporary file, and puts it in place on `close`.
-    const file = await target.createWritable();
+    // It is opened only once the engine knows the export's id, so that an early `cancel` is not lost.
+    let file: FileSystemWritableFileStream | undefined;
     try {
-      await engine.exportStack(request, (bytes) => file.write(bytes as Uint8Array<ArrayBuffer>));
-      await file.close();
+      await engine.exportStack(request, async (bytes) => {
+        file ??= await target.createWritable();
+        await file.write(bytes as Uint8Array<ArrayBuffer>);
+      });
+      await file?.close();
     } catch (error) {
-      await file.abort().catch(() => undefined);
+      await file?.abort().catch(() => undefined);
       throw error;
     }
   },

@@ -29,7 +29,7 @@ export interface RenderRequest {
 
 export interface NetworkStatus {
   training: Training;
-  origin: 'training' | 'trained here' | 'cache' | 'bundled' | 'file';
+  origin: 'training' | 'failed' | 'trained here' | 'cache' | 'bundled' | 'file';
   /** The file that the user dropped in. */
   fileName?: string;
   /** Set when the model was made for another PSF or noise level than the one in use. */

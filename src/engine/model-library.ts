@@ -68,7 +68,8 @@ export class ModelLibrary {
   keepOnly(wanted: TrainingRequest[]): void {
     const keys = new Set(wanted.map(requestKey));
     for (const [key, run] of this.runs) {
-      if (keys.has(key) || run.watchers.size > 0 || (run.origin !== 'training' && this.runs.size <= MOST_KEPT)) continue;
+      const complete = run.origin !== 'training' && run.origin !== 'failed';
+      if (keys.has(key) || run.watchers.size > 0 || (complete && this.runs.size <= MOST_KEPT)) continue;
       run.stop.abort();
       this.runs.delete(key);
     }
@@ -112,7 +113,10 @@ export class ModelLibrary {
         run.origin = 'trained here';
         this.emit({ kind: 'changed' });
       },
-      (error) => this.report('Training failed', error),
+      (error) => {
+        run.origin = 'failed';
+        this.report('Training failed', error);
+      },
     );
     return run;
   }

@@ -1,0 +1,61 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useSession } from '../shell/session.ts';
+import { formatValue } from '../ui/format.ts';
+import { NumberInput } from '../ui/number-input.tsx';
+import { PANEL_NAMES, Swatch } from '../ui/panel-style.tsx';
+import { useTheme } from '../ui/theme.ts';
+import { type Line, useView } from '../viewer/view.ts';
+import { useCompare } from './compare-state.ts';
+import { useReadings } from './readings.ts';
+
+const ProfileChart = lazy(() => import('./profile-chart.tsx'));
+
+export function ProfileDrawer(): ReactNode {
+  const stack = useSession((state) => state.stack);
+  const line = useView((state) => state.line);
+  const profile = useReadings((state) => state.profile);
+  const outdated = useCompare((state) => state.stale.length > 0 || state.failure !== null);
+  const light = useTheme((state) => state.light);
+  if (!line || !stack) return null;
+  return (
+    <section className="profile" aria-label="Line profile" data-outdated={outdated}>
+      <div className="profile-ends">
+        <h2>Line profile</h2>
+        <p className="note">Drag in a panel, or type the ends as x and y.</p>
+        {['From', 'To'].map((word, end) => (
+          <div key={word} className="row">
+            <span className="grow">{word}</span>
+            {(['x', 'y'] as const).map((axis) => (
+              <NumberInput
+                key={axis}
+                label={`${word} ${axis}`}
+                value={line[end][axis]}
+                least={0}
+                most={(axis === 'x' ? stack.width : stack.height) - 1}
+                whole
+                onChange={(value) =>
+                  useView.setState({ line: line.with(end, { ...line[end], [axis]: value }) as Line })
+                }
+              />
+            ))}
+          </div>
+        ))}
+      </div>
+      <ul className="row profile-legend">
+        {profile?.curves.map(({ id, values }) => (
+          <li key={id} className="row">
+            <Swatch id={id} />
+            {PANEL_NAMES[id]}{' '}
+            <span className="note">
+              max {formatValue(Math.max(...values))}
+              {id === 'blurred' && ', right axis'}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <Suspense>
+        {profile && <ProfileChart key={String(light)} profile={profile} pixelSizeNm={stack.pixelSizeNm} />}
+      </Suspense>
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { openTruth } from '../shell/open.ts';
+import { changeSettings, useSession } from '../shell/session.ts';
+import { FileButton } from '../ui/file-button.tsx';
+import { counted, formatLength } from '../ui/format.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Picker } from '../ui/picker.tsx';
+import { useCompare } from './compare-state.ts';
+
+export function StackSection(): ReactNode {
+  const stack = useSession((state) => state.stack);
+  const settings = useSession((state) => state.settings);
+  const answer = useCompare((state) => state.answer);
+  if (!stack) return <section className="note">No stack is open yet.</section>;
+
+  const { name, frames, width, height, sampleType, depth, pixelSizeNm, pixelSizeSource } = stack;
+  const notices = new Set([...stack.notices, ...(answer?.calibration?.notices ?? [])]);
+  if (depth > 1) notices.add(`The ${depth} z-planes are processed one by one, as 2D frames.`);
+  const series = [
+    { key: 'channel', label: 'Channel', count: stack.channels },
+    { key: 'position', label: 'Position', count: stack.positions },
+  ] as const;
+  return (
+    <section aria-label="Stack">
+      <div>
+        <h2 className="stack-name clipped" title={name}>
+          {name}
+        </h2>
+        <p className="note">
+          {counted(frames, 'frame')} · {width} × {height} · {sampleType}
+        </p>
+        <p className="note">
+          {pixelSizeNm === null
+            ? 'Pixel size not in the file'
+            : `${formatLength(pixelSizeNm)} pixels (${pixelSizeSource})`}
+        </p>
+      </div>
+      {[...notices].map((notice) => (
+        <p key={notice} className="warning">
+          <Icon name="warning" />
+          {notice}
+        </p>
+      ))}
+      {series
+        .filter(({ count }) => count > 1)
+        .map(({ key, label, count }) => (
+          <Picker
+            key={key}
+            label={label}
+            options={Array.from({ length: count }, (_, i) => `${i + 1} of ${count}`)}
+            index={settings[key]}
+            onChange={(index) => changeSettings({ [key]: index })}
+          />
+        ))}
+      <div className="row">
+        <span className="grow clipped note">
+          {answer?.truthName ? `Truth: ${answer.truthName}` : 'No ground truth'}
+        </span>
+        <FileButton className="button small" multiple onFiles={openTruth}>
+          Load truth
+        </FileButton>
+      </div>
+    </section>
+  );
+}

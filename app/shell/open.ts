@@ -1,0 +1,96 @@
+import { InputError } from '../../src/core/errors.ts';
+import type { LearnedMethod } from '../../src/core/model.ts';
+import type { Psf } from '../../src/core/psf.ts';
+import type { Settings } from '../../src/core/settings.ts';
+import type { SampleId } from '../../src/engine/api.ts';
+import { counted } from '../ui/format.ts';
+import { callEngine } from './engine-client.ts';
+import { reporting, tell } from './messages.ts';
+import { changeSettings, type Inputs, useSession } from './session.ts';
+
+/** Settings and models are known by their names, and apply to the stack that the other files make. */
+export function openFiles(files: File[]): Promise<void> {
+  const settings = files.filter(({ name }) => /\.json$/i.test(name));
+  const models = files.filter(({ name }) => /\.safetensors$/i.test(name));
+  const stack = files.filter((file) => !settings.includes(file) && !models.includes(file));
+  return loading(files, async () => {
+    if (stack.length > 0) await loadStack(stack);
+    for (const file of settings) await loadSettings(file);
+    for (const file of models) await loadModel(file);
+  });
+}
+
+export function openSample(id: SampleId): Promise<void> {
+  return loading(id, () => loadStack(id));
+}
+
+export function openTruth(files: File[]): Promise<void> {
+  return loading(files, () => loadTruth(files));
+}
+
+export function openPsf([file]: File[]): Promise<void> {
+  return loading([file], async () =>
+    changeSettings({ psf: await callEngine<Psf>(async (engine) => engine.readPsf(file)) }),
+  );
+}
+
+export function closeModel(method: LearnedMethod): Promise<void> {
+  return reporting(async () => {
+    await callEngine((engine) => engine.closeModel(method));
+    setModel(method, undefined);
+  });
+}
+
+/** Gives a new engine the session's inputs. */
+export function reopen(settings: Settings | undefined): Promise<void> {
+  const { stack, truth, models } = useSession.getState().inputs;
+  return loading(stack, async () => {
+    await loadStack(stack, settings);
+    if (truth) await loadTruth(truth);
+    for (const file of Object.values(models)) if (file) await loadModel(file);
+  });
+}
+
+async function loading(what: Inputs['stack'], load: () => Promise<void>): Promise<void> {
+  const name =
+    typeof what === 'string' ? 'the sample' : what.length === 1 ? what[0].name : counted(what.length, 'file');
+  useSession.setState({ loading: name });
+  await reporting(load);
+  useSession.setState(({ loading }) => ({ loading: loading === name ? null : loading }));
+}
+
+async function loadStack(source: Inputs['stack'], settings?: Settings): Promise<void> {
+  const opened = await callEngine((engine) =>
+    typeof source === 'string' ? engine.openSample(source) : engine.open(source),
+  );
+  useSession.setState(({ opening }) => ({
+    stack: opened.stack,
+    settings: settings ?? opened.settings,
+    opening: opening + 1,
+    inputs: { stack: source, models: {} },
+  }));
+}
+
+async function loadTruth(truth: File[]): Promise<void> {
+  await callEngine((engine) => engine.openTruth(truth));
+  useSession.setState(({ inputs }) => ({ inputs: { ...inputs, truth } }));
+}
+
+async function loadModel(file: File): Promise<void> {
+  setModel(await callEngine((engine) => engine.openModel(file)), file);
+}
+
+function setModel(method: LearnedMethod, file: File | undefined): void {
+  useSession.setState(({ inputs }) => ({ inputs: { ...inputs, models: { ...inputs.models, [method]: file } } }));
+}
+
+async function loadSettings(file: File): Promise<void> {
+  const settings = await callEngine((engine) => engine.readSettings(file));
+  const { stack } = useSession.getState();
+  if (stack && (settings.channel >= stack.channels || settings.position >= stack.positions)) {
+    const asked = `channel ${settings.channel + 1} at position ${settings.position + 1}`;
+    throw new InputError(`${file.name}: these settings are for ${asked}, which ${stack.name} does not have.`);
+  }
+  changeSettings(settings);
+  tell('news', `Now using the settings in ${file.name}.`);
+}

@@ -1,0 +1,51 @@
+import { download } from './download.ts';
+
+declare global {
+  interface Window {
+    showSaveFilePicker?(options: { suggestedName: string; types: object[] }): Promise<FileSystemFileHandle>;
+  }
+  interface FileSystemFileHandle {
+    remove?(): Promise<void>;
+  }
+}
+
+/** A file on disk that a stream of any length can be written to. */
+export interface OutputFile {
+  name: string;
+  handle: FileSystemFileHandle;
+  keep(): Promise<void>;
+  discard(): Promise<void>;
+}
+
+const STAGING_FOLDER = 'exports-v1';
+/** Nothing tells a page when its download has ended, so a staged file is removed by a much later export. */
+const STAGED_LIFE_MS = 24 * 3600 * 1000;
+
+export async function chooseTiffFile(name: string): Promise<OutputFile> {
+  if (!window.showSaveFilePicker) return stagedFile(name);
+  const types = [{ description: 'TIFF stack', accept: { 'image/tiff': ['.tif', '.tiff'] } }];
+  const handle = await window.showSaveFilePicker({ suggestedName: name, types });
+  return {
+    name: handle.name,
+    handle,
+    keep: async () => undefined,
+    // The dialog leaves an empty file. One with anything in it is the user's.
+    discard: async () => ((await handle.getFile()).size === 0 ? handle.remove?.() : undefined),
+  };
+}
+
+/** Written in the origin-private file system, then downloaded from there. */
+async function stagedFile(name: string): Promise<OutputFile> {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(STAGING_FOLDER, { create: true });
+  for await (const old of folder.keys()) {
+    // Another tab may still hold it.
+    if (Date.now() - Number.parseInt(old, 10) > STAGED_LIFE_MS) await folder.removeEntry(old).catch(() => undefined);
+  }
+  const handle = await folder.getFileHandle(`${Date.now()}.tif`, { create: true });
+  return {
+    name,
+    handle,
+    keep: async () => download(await handle.getFile(), name),
+    discard: () => folder.removeEntry(handle.name),
+  };
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+
+const PATHS = {
+  open: 'M2 12.5v-9h4L7.5 5H14v7.5z',
+  down: 'm4.5 6.5 3.5 3.5 3.5-3.5',
+  save: 'M8 2.5v7.5M5 7.2l3 3 3-3M3 13.5h10',
+  play: 'M5 3v10l8-5z',
+  pause: 'M5.5 3v10M10.5 3v10',
+  fit: 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10',
+  plus: 'M3.5 8h9M8 3.5v9',
+  minus: 'M3.5 8h9',
+  profile: 'M1.5 12.5c4 0 3.5-9 6.5-9s2.5 9 6.5 9',
+  reset: 'M3 2.8v3.4h3.4M3.3 6.2A5 5 0 1 1 3.2 9.5',
+  close: 'm4 4 8 8M12 4l-8 8',
+  theme: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12M8 5l4.5 0M8 8h6M8 11h4.5',
+  keys: 'M1.5 4h13v8h-13zM4.5 6.8h0M8 6.8h0M11.5 6.8h0M5.5 9.5h5',
+  warning: 'M8 2.2 14.5 13.5h-13zM8 6.5v3M8 11.5h0',
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): ReactNode {
+  return (
+    <svg className="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
