@@ -134,9 +134,16 @@ function probed(map: Float32Array, sigma: number): Background {
   const count = Math.min(map.length, 2 * PROBES);
   const pixels = Int32Array.from({ length: count }, (_, i) => (count === map.length ? i : random.integer(map.length)));
   pixels.sort((a, b) => map[a] - map[b]);
-  const group = (some: Int32Array): Background['probes'][number] => ({ pixels: some, level: mean(Array.from(some, (i) => map[i])) });
+  const group = (some: Int32Array): Background['probes'][number] => ({
+    pixels: some,
+    level: mean(Array.from(some, (i) => map[i])),
+  });
   const third = Math.ceil(count / 3);
   const [dim, bright] = [group(pixels.slice(0, third)), group(pixels.slice(-third))];
   // A gain can be told from an offset only where the map stands well out of the noise.
-  return { map, sigma, probes: bright.level - dim.level > 2 * sigma ? [dim, bright] : [group(pixels.filter((_, i) => i % 2 === 0))] };
+  return {
+    map,
+    sigma,
+    probes: bright.level - dim.level > 2 * sigma ? [dim, bright] : [group(pixels.filter((_, i) => i % 2 === 0))],
+  };
 }

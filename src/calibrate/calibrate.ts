@@ -46,7 +46,9 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
     const background = estimateBackground(frames, darkSigma, width);
     const signal = frames.map((frame) => crop(withoutBackground(background, frame), region));
     const middle = median(background.map);
-    const level = mean(frames.map(({ values }) => driftOf(background, values)).map(({ offset, gain }) => offset + gain * middle));
+    const level = mean(
+      frames.map(({ values }) => driftOf(background, values)).map(({ offset, gain }) => offset + gain * middle),
+    );
     const noise = { sigma: significant(line.sigmaAt(level)), gain: significant(line.gain, 2) };
     const estimate = estimatePsfWidth(signal, noise.sigma);
     const psf = estimate && { value: gaussianPsf(estimate.sigma), origin: estimate.origin };
@@ -54,7 +56,11 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   };
   let found = study(TYPICAL_PSF_WIDTH);
   // Wide spots raise a background that was measured in small cells, and then look narrower than they are.
-  for (let assumed = TYPICAL_PSF_WIDTH; found.psf && psfWidth(found.psf.value) > 1.5 * assumed; found = study(assumed)) {
+  for (
+    let assumed = TYPICAL_PSF_WIDTH;
+    found.psf && psfWidth(found.psf.value) > 1.5 * assumed;
+    found = study(assumed)
+  ) {
     assumed = psfWidth(found.psf.value);
   }
   const sources = found.psf && estimateSources(found.signal, found.noise.sigma, found.psf.value);
@@ -70,11 +76,13 @@ export function calibrate(survey: Survey, settings: Settings): Calibration {
   const noise = { ...survey.noise, sigma: settings.noise ?? survey.noise.sigma };
   const kernel = kernelOf(psf);
   // A Gaussian of another width says nothing new about the sources; a kernel of another shape does.
-  const found = psf.kind === 'gaussian' && !psf.size ? survey.sources : estimateSources(survey.signal, survey.noise.sigma, psf);
+  const found =
+    psf.kind === 'gaussian' && !psf.size ? survey.sources : estimateSources(survey.signal, survey.noise.sigma, psf);
   const faintest = significant((5 * noise.sigma) / kernelNorm(kernel), 2);
   const sources = found ?? { density: 0.002, brightness: faintest, spread: 0.5, onGrid: false };
   const notices = [...survey.notices];
-  if (!found) notices.push('No point sources stand out of the noise, so their width and brightness could not be measured.');
+  if (!found)
+    notices.push('No point sources stand out of the noise, so their width and brightness could not be measured.');
 
   const decimals = Math.max(0, 2 - Math.floor(Math.log10(survey.noise.sigma)));
   return {

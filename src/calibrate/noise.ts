@@ -28,7 +28,10 @@ export function estimateNoise(frames: Plane[], floor: number): NoiseLine {
   const differences = joined(used.map((frame) => filterInside(frame, DIFFERENCE)));
 
   const edges = quantiles(levels, BIN_EDGES);
-  const bins = Array.from({ length: edges.length + 1 }, () => ({ levels: [] as number[], differences: [] as number[] }));
+  const bins = Array.from({ length: edges.length + 1 }, () => ({
+    levels: [] as number[],
+    differences: [] as number[],
+  }));
   for (let i = 0; i < levels.length; i++) {
     // A flat stretch is padding or saturation, and says nothing about the noise.
     if (Math.abs(differences[i]) <= 1e-7 * Math.abs(levels[i])) continue;
@@ -49,7 +52,8 @@ export function estimateNoise(frames: Plane[], floor: number): NoiseLine {
   }
 
   const line = fitLine(points);
-  const { intercept, slope } = line.slope > 3 * line.slopeError ? line : fitLine(points.map((point) => ({ ...point, x: 0 })));
+  const { intercept, slope } =
+    line.slope > 3 * line.slopeError ? line : fitLine(points.map((point) => ({ ...point, x: 0 })));
   const least = Math.max(floor * floor, Math.min(...points.map(({ y }) => y)) / 2);
   return { sigmaAt: (level) => Math.sqrt(Math.max(least, intercept + slope * level)), gain: slope };
 }

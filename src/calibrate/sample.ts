@@ -54,7 +54,9 @@ export function regionsOf(frame: { width: number; height: number }, side: number
   const [width, height] = [Math.min(side, frame.width), Math.min(side, frame.height)];
   const starts = (whole: number, part: number): number[] =>
     Array.from({ length: Math.ceil(whole / part) }, (_, i) => Math.min(i * part, whole - part));
-  return starts(frame.height, height).flatMap((top) => starts(frame.width, width).map((left) => ({ left, top, width, height })));
+  return starts(frame.height, height).flatMap((top) =>
+    starts(frame.width, width).map((left) => ({ left, top, width, height })),
+  );
 }
 
 /** The part of a large field with the most fine detail, where noise and spots are then measured. */
@@ -63,7 +65,8 @@ export function busiestRegion(frames: Plane[]): Region {
     let total = 0;
     for (const { values, width: pitch } of frames) {
       for (let y = top; y < top + height; y += 4) {
-        for (let i = y * pitch + left + 2; i < y * pitch + left + width; i += 2) total += Math.abs(values[i] - values[i - 2]);
+        for (let i = y * pitch + left + 2; i < y * pitch + left + width; i += 2)
+          total += Math.abs(values[i] - values[i - 2]);
       }
     }
     return total;

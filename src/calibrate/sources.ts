@@ -44,7 +44,11 @@ function smoothedHeight(psf: Psf, taps: number[]): number {
   const { width, values } = kernelOf(psf);
   const top = values.indexOf(values.reduce((a, b) => Math.max(a, b)));
   const tap = (offset: number): number => taps[offset + (taps.length >> 1)] ?? 0;
-  return sum(values.map((value, i) => value * tap((i % width) - (top % width)) * tap(Math.floor(i / width) - Math.floor(top / width))));
+  return sum(
+    values.map(
+      (value, i) => value * tap((i % width) - (top % width)) * tap(Math.floor(i / width) - Math.floor(top / width)),
+    ),
+  );
 }
 
 /** The mean signal around a peak, without its own. */
@@ -52,7 +56,8 @@ function lightNear({ frame, x, y }: Peak, reach: number, own: number): number {
   const [left, right] = [Math.max(0, x - reach), Math.min(frame.width, x + reach + 1)];
   const [top, bottom] = [Math.max(0, y - reach), Math.min(frame.height, y + reach + 1)];
   let total = -own;
-  for (let row = top; row < bottom; row++) for (let i = left; i < right; i++) total += frame.values[row * frame.width + i];
+  for (let row = top; row < bottom; row++)
+    for (let i = left; i < right; i++) total += frame.values[row * frame.width + i];
   return total / ((right - left) * (bottom - top));
 }
 

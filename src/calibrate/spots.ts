@@ -84,7 +84,8 @@ function fitSpot({ frame, x, y, height }: Peak, psfWidth: number): Spot | null {
     const step = solveCholesky(factor, rightSide);
     for (let a = 0; a < 5; a++) fit[a] += step[a];
     // A hot pixel fits narrower than any optics could make it.
-    if (!(fit[0] > 0 && fit[3] > 0.4 && fit[3] < 3 * psfWidth && Math.hypot(fit[1], fit[2]) < 1 + psfWidth / 2)) return null;
+    if (!(fit[0] > 0 && fit[3] > 0.4 && fit[3] < 3 * psfWidth && Math.hypot(fit[1], fit[2]) < 1 + psfWidth / 2))
+      return null;
     if (dot(step, step) < 1e-6) break;
   }
   return { x: x + fit[1], y: y + fit[2], sigma: fit[3] };

@@ -73,7 +73,9 @@ export const PsfSchema: v.GenericSchema<Psf> = v.pipe(
     }),
   ]),
   v.check(
-    (psf) => psf.kind === 'gaussian' || (psf.values.length === psf.width * psf.height && psf.values.reduce((a, b) => a + b) > 0),
+    (psf) =>
+      psf.kind === 'gaussian' ||
+      (psf.values.length === psf.width * psf.height && psf.values.reduce((a, b) => a + b) > 0),
     'The values must fill the kernel and have a positive sum',
   ),
 );

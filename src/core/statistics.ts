@@ -41,8 +41,13 @@ export function robustDeviation(values: ArrayLike<number>): number {
 }
 
 /** The weighted least-squares line, and the standard error of its slope if the weights are inverse variances. */
-export function fitLine(points: { x: number; y: number; weight: number }[]): { intercept: number; slope: number; slopeError: number } {
-  const total = (term: (x: number, y: number) => number): number => sum(points.map(({ x, y, weight }) => weight * term(x, y)));
+export function fitLine(points: { x: number; y: number; weight: number }[]): {
+  intercept: number;
+  slope: number;
+  slopeError: number;
+} {
+  const total = (term: (x: number, y: number) => number): number =>
+    sum(points.map(({ x, y, weight }) => weight * term(x, y)));
   const [meanX, meanY] = [total((x) => x) / total(() => 1), total((_, y) => y) / total(() => 1)];
   const spread = total((x) => (x - meanX) ** 2);
   const slope = spread > 0 ? total((x, y) => (x - meanX) * (y - meanY)) / spread : 0;

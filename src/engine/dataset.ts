@@ -54,7 +54,8 @@ export class Dataset {
   private under(settings: Settings, survey: Survey): Problem {
     const last = this.last?.survey === survey ? this.last : undefined;
     if (last && JSON.stringify(last.settings) === JSON.stringify(settings)) return last;
-    const background = last && last.settings.background === settings.background ? last.background : backgroundFor(survey, settings);
+    const background =
+      last && last.settings.background === settings.background ? last.background : backgroundFor(survey, settings);
     this.last = { source: this.source, settings, survey, calibration: calibrate(survey, settings), background };
     return this.last;
   }
@@ -66,7 +67,8 @@ export function proximalRecipe(method: 'ista' | 'fista', { calibration, settings
 
 export function checkSeries({ name, channels, positions }: StackInfo, { channel, position }: Series): void {
   if (channel >= channels) throw new InputError(`${name}: there is no channel ${channel + 1}; it has ${channels}.`);
-  if (position >= positions) throw new InputError(`${name}: there is no position ${position + 1}; it has ${positions}.`);
+  if (position >= positions)
+    throw new InputError(`${name}: there is no position ${position + 1}; it has ${positions}.`);
 }
 
 export function checkFitsGpu({ name, width, height }: StackInfo, gpu: Gpu): void {
@@ -78,7 +80,9 @@ export function checkFitsGpu({ name, width, height }: StackInfo, gpu: Gpu): void
 export function checkTruthMatches(truth: StackInfo, stack: StackInfo): void {
   const shape = ({ width, height, frames }: StackInfo): string => `${frames} × ${width} × ${height}`;
   if (shape(truth) === shape(stack)) return;
-  throw new InputError(`${truth.name}: a truth must have the frames and size of ${stack.name}, ${shape(stack)}, not ${shape(truth)}.`);
+  throw new InputError(
+    `${truth.name}: a truth must have the frames and size of ${stack.name}, ${shape(stack)}, not ${shape(truth)}.`,
+  );
 }
 
 /** A truth with one channel or position serves them all. */

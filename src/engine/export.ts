@@ -42,7 +42,10 @@ export function tiffOf(
   }
   // A range that starts inside a z-stack has no whole volumes.
   const depth = range.first % stack.depth === 0 ? stack.depth : 1;
-  return writeFloatTiff({ ...stack, frames: range.count, depth, channels: channels.length, sampleType: 'float32' }, planes());
+  return writeFloatTiff(
+    { ...stack, frames: range.count, depth, channels: channels.length, sampleType: 'float32' },
+    planes(),
+  );
 }
 
 function interleaved(batches: Samples[], pixels: number): Float32Array {

@@ -8,7 +8,10 @@ const NOISE_TOLERANCE = 1.25;
 
 export function samePsf(a: Psf, b: Psf): boolean {
   const difference = new Map<string, number>();
-  for (const [sign, { width, height, values }] of [[1, kernelOf(a)], [-1, kernelOf(b)]] as const) {
+  for (const [sign, { width, height, values }] of [
+    [1, kernelOf(a)],
+    [-1, kernelOf(b)],
+  ] as const) {
     for (const [i, value] of values.entries()) {
       const offset = `${(i % width) - (width >> 1)} ${Math.floor(i / width) - (height >> 1)}`;
       difference.set(offset, (difference.get(offset) ?? 0) + sign * value);
@@ -22,7 +25,8 @@ export function mismatchOf(model: Model, { psf, noise }: Scene): string | undefi
   const ratio = noise.sigma / model.noise.sigma;
   const differences = [
     !samePsf(model.psf, psf) && `another PSF (${describePsf(model.psf)}; the stack's is ${describePsf(psf)})`,
-    Math.max(ratio, 1 / ratio) > NOISE_TOLERANCE && `noise σ ${model.noise.sigma} (rescaled to the stack's ${noise.sigma})`,
+    Math.max(ratio, 1 / ratio) > NOISE_TOLERANCE &&
+      `noise σ ${model.noise.sigma} (rescaled to the stack's ${noise.sigma})`,
   ].filter(Boolean);
   return differences.length > 0 ? `Trained for ${differences.join(' and ')}.` : undefined;
 }

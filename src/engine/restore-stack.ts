@@ -20,7 +20,10 @@ export interface StackTask {
  * Yields the restored frames batch by batch, in constant memory. While the GPU works on one batch, the next is
  * read and uploaded and the last is read back and written.
  */
-export async function* restoreStack(job: Job, { source, series, range, background, recipe }: StackTask): AsyncGenerator<Float32Array> {
+export async function* restoreStack(
+  job: Job,
+  { source, series, range, background, recipe }: StackTask,
+): AsyncGenerator<Float32Array> {
   const arena = new Arena(job.gpu);
   let previous: Promise<Float32Array> | undefined;
   try {

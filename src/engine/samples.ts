@@ -5,7 +5,11 @@ import type { SampleId } from './api.ts';
 
 /** A sample is simulated as it is read, so only its models are files. */
 export const SAMPLES: Record<SampleId, { name: string; spec: MovieSpec; settings: Settings }> = {
-  spikes: { name: 'Spikes, as in the BD²N² paper', spec: PAPER_SPIKES, settings: { ...DEFAULT_SETTINGS, psf: PAPER_SPIKES.psf } },
+  spikes: {
+    name: 'Spikes, as in the BD²N² paper',
+    spec: PAPER_SPIKES,
+    settings: { ...DEFAULT_SETTINGS, psf: PAPER_SPIKES.psf },
+  },
   storm: { name: 'Simulated STORM movie', spec: STORM_MOVIE, settings: DEFAULT_SETTINGS },
 };
 

@@ -8,15 +8,21 @@ import { trainBd2n2, untrainedBd2n2 } from '../methods/unrolled/train.ts';
 import { trainingPairs } from '../simulate/training-pairs.ts';
 
 /** Everything that decides what training on simulated frames gives. */
-export type TrainingRequest = { scene: Scene; seed: number } & ({ method: 'bd2n2'; layers: number } | { method: 'drnn' });
+export type TrainingRequest = { scene: Scene; seed: number } & (
+  | { method: 'bd2n2'; layers: number }
+  | { method: 'drnn' }
+);
 
 /** Raise this whenever the same request would train another model, so that cached ones are passed over. */
 const TRAINER_VERSION = 1;
-const SIMULATED_FRAMES: Record<LearnedMethod, number> = { bd2n2: Number(process.env.FR ?? 16), drnn: 192 };
+const SIMULATED_FRAMES: Record<LearnedMethod, number> = { bd2n2: 24, drnn: 192 };
 
 export function requestFor(
   method: LearnedMethod,
-  { calibration: { scene }, settings: { layers, seed } }: { calibration: Calibration; settings: Settings },
+  {
+    calibration: { scene },
+    settings: { layers, seed },
+  }: { calibration: Pick<Calibration, 'scene'>; settings: Settings },
 ): TrainingRequest {
   return method === 'bd2n2' ? { method, scene, seed, layers } : { method, scene, seed };
 }
@@ -32,7 +38,9 @@ export function requestOf(model: Model): TrainingRequest | undefined {
 
 export function requestKey(request: TrainingRequest): string {
   const sorted = (_: string, value: unknown): unknown =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
   return JSON.stringify({ trainer: TRAINER_VERSION, ...request }, sorted);
 }
 
@@ -49,7 +57,11 @@ export interface TrainingOptions {
   onProgress?(model: Model): void;
 }
 
-export function train(job: Job, request: TrainingRequest, { pairs, steps, onProgress }: TrainingOptions = {}): Promise<Model> {
+export function train(
+  job: Job,
+  request: TrainingRequest,
+  { pairs, steps, onProgress }: TrainingOptions = {},
+): Promise<Model> {
   return Arena.during(job.gpu, async (arena) => {
     await job.checkpoint();
     const start = untrainedModel(request);
@@ -57,7 +69,9 @@ export function train(job: Job, request: TrainingRequest, { pairs, steps, onProg
     if (pairs) start.training.sources = null;
     const data = pairs ?? trainingPairs(request.scene, SIMULATED_FRAMES[request.method], request.seed);
     let model = start;
-    for await (model of start.method === 'bd2n2' ? trainBd2n2(job, arena, start, data) : trainDrnn(job, arena, start, data)) {
+    for await (model of start.method === 'bd2n2'
+      ? trainBd2n2(job, arena, start, data)
+      : trainDrnn(job, arena, start, data)) {
       onProgress?.(model);
       await job.checkpoint();
     }

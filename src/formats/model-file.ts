@@ -20,7 +20,9 @@ const MetadataSchema = v.object({
   scale: json(positive),
   training: json(
     v.object({
-      sources: v.nullable(v.object({ density: positive, brightness: positive, spread: nonNegative, onGrid: v.boolean() })),
+      sources: v.nullable(
+        v.object({ density: positive, brightness: positive, spread: nonNegative, onGrid: v.boolean() }),
+      ),
       optimizer: v.picklist(['hessian-free', 'adam']),
       seed: wholeNumber(0),
       steps: wholeNumber(0),
@@ -33,7 +35,10 @@ const MetadataSchema = v.object({
 
 export function encodeModel(model: Model): Uint8Array<ArrayBuffer> {
   const { method, psf, noise, scale, training } = model;
-  const fields = Object.entries({ version: VERSION, psf, noise, scale, training }).map(([name, value]) => [name, JSON.stringify(value)]);
+  const fields = Object.entries({ version: VERSION, psf, noise, scale, training }).map(([name, value]) => [
+    name,
+    JSON.stringify(value),
+  ]);
   const tensors = new Map<string, Tensor>();
   if (model.method === 'bd2n2') {
     const values = model.parameters;
@@ -49,7 +54,8 @@ export function encodeModel(model: Model): Uint8Array<ArrayBuffer> {
 }
 
 export async function readModelFile(file: NamedBlob): Promise<Model> {
-  if (file.size > MAX_BYTES) throw refusal(file, `it is larger than the ${MAX_BYTES / 2 ** 20} MiB that a model may be`);
+  if (file.size > MAX_BYTES)
+    throw refusal(file, `it is larger than the ${MAX_BYTES / 2 ** 20} MiB that a model may be`);
   const bytes = await readBlob(file, 0, file.size);
   try {
     return decodeModel(bytes);
@@ -60,16 +66,23 @@ export async function readModelFile(file: NamedBlob): Promise<Model> {
 
 function decodeModel(bytes: Uint8Array): Model {
   const { metadata, tensors } = decodeSafetensors(bytes);
-  if (metadata.format !== FORMAT) throw new Error('Resolvent did not write it, so its PSF, noise and scale are unknown');
+  if (metadata.format !== FORMAT)
+    throw new Error('Resolvent did not write it, so its PSF, noise and scale are unknown');
   if (metadata.version !== String(VERSION)) {
-    throw new Error(`its format is version ${metadata.version} and this Resolvent reads version ${VERSION}; update Resolvent`);
+    throw new Error(
+      `its format is version ${metadata.version} and this Resolvent reads version ${VERSION}; update Resolvent`,
+    );
   }
   const { method, ...trainedFor } = v.parse(MetadataSchema, metadata);
   const take = (name: string, ...lengths: (number | null)[]): Tensor => {
     const tensor = tensors.get(name);
     if (!tensor) throw new Error(`it has no tensor ${name}`);
     const { shape, values } = tensor;
-    if (values.length === 0 || shape.length !== lengths.length || lengths.some((length, i) => (length ?? shape[i]) !== shape[i])) {
+    if (
+      values.length === 0 ||
+      shape.length !== lengths.length ||
+      lengths.some((length, i) => (length ?? shape[i]) !== shape[i])
+    ) {
       throw new Error(`${name} has the wrong shape, ${shape.join(' × ')}`);
     }
     if (!values.every(Number.isFinite)) throw new Error(`${name} holds values that are not finite`);
@@ -78,7 +91,8 @@ function decodeModel(bytes: Uint8Array): Model {
 
   if (method === 'bd2n2') {
     const { shape, values } = take('parameters', null, PARAMETERS_PER_LAYER);
-    if (shape[0] > MAX_LEARNED_LAYERS) throw new Error(`it has ${shape[0]} layers, and the limit is ${MAX_LEARNED_LAYERS}`);
+    if (shape[0] > MAX_LEARNED_LAYERS)
+      throw new Error(`it has ${shape[0]} layers, and the limit is ${MAX_LEARNED_LAYERS}`);
     return { method, ...trainedFor, parameters: values };
   }
   const layers: DenseLayer[] = [];
@@ -90,6 +104,7 @@ function decodeModel(bytes: Uint8Array): Model {
     layers.push({ inputs, outputs, weight, bias: take(`layers.${l}.bias`, outputs).values, t });
   }
   const [patch, block] = [layers[0].inputs, layers[layers.length - 1].outputs].map(Math.sqrt);
-  if (!Number.isInteger(block) || patch < block || (patch - block) % 2 !== 0) throw new Error('its patch and block are not squares with one centre');
+  if (!Number.isInteger(block) || patch < block || (patch - block) % 2 !== 0)
+    throw new Error('its patch and block are not squares with one centre');
   return { method, ...trainedFor, layers };
 }

@@ -43,13 +43,17 @@ export function decodeSafetensors(bytes: Uint8Array): Safetensors {
   if (bytes.length < 10 || bytes[8] !== '{'.charCodeAt(0)) throw new Error('it is not a safetensors file');
   const start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   if (start > bytes.length) throw new Error('it ends inside its header');
-  const { __metadata__: metadata, ...entries } = v.parse(HeaderSchema, JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))));
+  const { __metadata__: metadata, ...entries } = v.parse(
+    HeaderSchema,
+    JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))),
+  );
 
   const tensors = new Map<string, Tensor>();
   let claimed = 0;
   for (const [name, { shape, data_offsets }] of Object.entries(entries)) {
     const [from, to] = data_offsets.map((offset) => start + offset);
-    if (to - from !== shape.reduce((size, length) => size * length, 4)) throw new Error(`the size of ${name} does not match its shape`);
+    if (to - from !== shape.reduce((size, length) => size * length, 4))
+      throw new Error(`the size of ${name} does not match its shape`);
     claimed += to - from;
     if (Math.max(to, start + claimed) > bytes.length) throw new Error(`it ends inside ${name}`);
     tensors.set(name, { shape, values: new Float32Array(new Uint8Array(bytes.subarray(from, to)).buffer) });

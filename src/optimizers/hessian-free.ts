@@ -17,8 +17,6 @@ export interface HessianFreeOptions {
   steps: number;
   cgIterations: number;
   sketchesPerStep: number;
-  /** Puts other data under the loss before each step. */
-  resample?(step: number): void;
 }
 
 export interface HessianFreeStep {
@@ -27,10 +25,11 @@ export interface HessianFreeStep {
   loss: number;
 }
 
-const E = (k: string, d: number) => Number(process.env[k] ?? d);
+/** γ in multiples of the loss. The floor keeps a small training set from steering the directions it barely sees. */
+const DAMPING_PER_LOSS = { start: 3, least: 0.2 };
 const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
 /** How much of the old curvature estimate each step keeps. */
-const SKETCH_MEMORY = E('MEM', 0.5);
+const SKETCH_MEMORY = 0.5;
 
 /** Yields the start and then every step. The loss never rises: a step that would raise it is dropped. */
 export async function* hessianFree(
@@ -38,20 +37,16 @@ export async function* hessianFree(
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep, resample }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
   let parameters = start;
   let loss = await problem.loss(job, parameters);
-  let damping = E('DAMP', 3) * loss;
+  let damping = DAMPING_PER_LOSS.start * loss;
   yield { step: 0, parameters, loss };
 
   for (let step = 1; step <= steps; step++) {
-    if (resample) {
-      resample(step);
-      loss = await problem.loss(job, parameters);
-    }
     const gradient = await problem.gradient(job);
     const kept = step === 1 ? 0 : SKETCH_MEMORY;
     for (let i = 0; i < curvature.length; i++) curvature[i] *= kept;
@@ -79,10 +74,9 @@ export async function* hessianFree(
     if (!moved) await problem.loss(job, parameters);
 
     // Levenberg-Marquardt: trust the model more where it foretold the fall in loss.
-    if (agreement > E('HI', 0.6)) damping /= E('DN', 3);
-    else if (agreement < E('LO', 0.25)) damping *= moved ? E('UP', 2) : 10;
-    damping = Math.max(damping, E('FLOOR', 0.5) * loss);
-    if (process.env.V) console.log(step, loss, damping / loss, agreement.toFixed(2), (slope + bend / 2) / loss);
+    if (agreement > 0.6) damping /= 3;
+    else if (agreement < 0.25) damping *= moved ? 2 : 10;
+    damping = Math.max(damping, DAMPING_PER_LOSS.least * loss);
     yield { step, parameters, loss };
   }
 }
@@ -100,7 +94,7 @@ function addOuterProducts(matrix: Float64Array, size: number, rows: Float32Array
 function dampedFactor(curvature: Float64Array, size: number, damping: number): Float64Array {
   const damped = curvature.slice();
   // The sketch misses some directions; a share of its own diagonal keeps CG from rushing into them.
-  for (let i = 0; i < size; i++) damped[i * size + i] += damping + E('RIDGE', 1e-5) * curvature[i * size + i] + 1e-30;
+  for (let i = 0; i < size; i++) damped[i * size + i] += damping + 1e-5 * curvature[i * size + i] + 1e-30;
   const factor = cholesky(damped, size);
   if (!factor) throw new Error('Training met values that are not finite.');
   return factor;

@@ -31,7 +31,12 @@ export function addSpots(plane: Plane, emitters: Emitter[], psf: Psf): void {
   const { width, height, values } = kernelOf(psf);
   for (const { x, y, brightness } of emitters.flatMap(onPixels)) {
     for (let i = 0; i < values.length; i++) {
-      addPixel(plane, x + (i % width) - (width >> 1), y + Math.floor(i / width) - (height >> 1), brightness * values[i]);
+      addPixel(
+        plane,
+        x + (i % width) - (width >> 1),
+        y + Math.floor(i / width) - (height >> 1),
+        brightness * values[i],
+      );
     }
   }
 }
@@ -59,7 +64,9 @@ function addPixel({ width, height, values }: Plane, x: number, y: number, value:
 function addGaussian(plane: Plane, { x, y, brightness }: Emitter, sigma: number): void {
   const reach = Math.ceil(4 * sigma);
   const profile = (centre: number): number[] => {
-    const line = Array.from({ length: 2 * reach + 1 }, (_, i) => gaussian(Math.round(centre) - reach + i - centre, sigma));
+    const line = Array.from({ length: 2 * reach + 1 }, (_, i) =>
+      gaussian(Math.round(centre) - reach + i - centre, sigma),
+    );
     const total = line.reduce((sum, value) => sum + value);
     return line.map((value) => value / total);
   };

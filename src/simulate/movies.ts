@@ -82,7 +82,11 @@ export function simulatedSource(name: string, spec: MovieSpec, part: 'observed' 
     pixelSizeSource: storm ? 'the simulation' : null,
     notices: [],
   };
-  return { info, indexed: Promise.resolve(info), read: async (_, first, count) => simulatePairs(spec, first, count)[part] };
+  return {
+    info,
+    indexed: Promise.resolve(info),
+    read: async (_, first, count) => simulatePairs(spec, first, count)[part],
+  };
 }
 
 function spikes({ width, height, count }: MovieSpec, random: Random): Emitter[] {

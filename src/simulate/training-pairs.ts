@@ -10,9 +10,9 @@ const LEAST_CROWDING = 0.004;
 const WIDTH_SPREAD = 0.07;
 const BACKGROUND_ERROR_IN_SIGMAS = 0.3;
 /** A few sources are far brighter or dimmer than the rest, so that the networks learn to keep such ones too. */
-const ODD_SHARE = Number(process.env.ODD ?? 0.04);
+const ODD_SHARE = 0.03;
 /** Molecules label structures, so some of them lie along lines. */
-const LINES = { share: Number(process.env.LS ?? 0.5), count: Number(process.env.LC ?? 5) };
+const LINES = { share: 0.5, count: 5 };
 
 /** The mean density of the frames that `trainingPairs` makes. */
 export function trainingDensity({ psf, sources }: Scene): number {
@@ -32,7 +32,10 @@ export function trainingPairs(scene: Scene, frames: number, seed: number): Frame
     addSpots(blurred, emitters, scene.psf);
     addNoise(blurred, scene.noise, random);
     const error = scene.sources.onGrid ? 0 : BACKGROUND_ERROR_IN_SIGMAS * scene.noise.sigma * random.normal();
-    observed.set(blurred.values.map((value) => value + error), frame * side * side);
+    observed.set(
+      blurred.values.map((value) => value + error),
+      frame * side * side,
+    );
     truth.set(sources.values, frame * side * side);
   }
   return { width: side, height: side, frames, observed, truth };

@@ -17,10 +17,9 @@ import { extractPatches } from './extract.ts';
 import { type DrnnShape, linearStart } from './linear-start.ts';
 import { flatten, layoutOf, unflatten } from './network.ts';
 
-const E = (k: string, d: number) => Number(process.env[k] ?? d);
-export const DRNN_STEPS = E('DS', 4000);
-const BATCH = E('BATCH', 256);
-const PEAK_RATE = E('LR', 4e-3);
+const STEPS = 3000;
+const BATCH = 256;
+const PEAK_RATE = 4e-3;
 const WARM_UP_SHARE = 0.03;
 const CHECKPOINTS = 20;
 const HELD_OUT = { share: 1 / 8, patches: 8192 };
@@ -44,7 +43,7 @@ export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
     noise,
     scale: significant(SCALE_IN_RMS * Math.sqrt(signalVariance)),
     layers: linearStart(kernel, noiseVariance / signalVariance, shapeFor(kernel, psfWidth(psf)), seed),
-    training: { sources, optimizer: 'adam', seed, steps: 0, plannedSteps: DRNN_STEPS, frames: 0, loss: null },
+    training: { sources, optimizer: 'adam', seed, steps: 0, plannedSteps: STEPS, frames: 0, loss: null },
   };
 }
 
@@ -52,7 +51,9 @@ export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
 function shapeFor(kernel: Kernel, width: number): DrnnShape {
   const radius = trimmedRadius(kernel);
   if (2 * radius + 1 > MAX_KERNEL_SIZE) {
-    throw new InputError(`DRNN takes PSFs up to ${MAX_KERNEL_SIZE} pixels across, and this one spans ${2 * radius + 1}.`);
+    throw new InputError(
+      `DRNN takes PSFs up to ${MAX_KERNEL_SIZE} pixels across, and this one spans ${2 * radius + 1}.`,
+    );
   }
   const block = width < 2.2 ? 3 : 5;
   return { patch: block + 2 * Math.max(4, radius), block, hidden: Array(4).fill(block === 3 ? 64 : 96) };
@@ -68,7 +69,12 @@ function trimmedRadius(kernel: Kernel): number {
 }
 
 /** Adam on random patches. At each checkpoint it yields the best network so far on held-out ones. */
-export async function* trainDrnn(job: Job, arena: Arena, start: DrnnModel, pairs: FramePairs): AsyncGenerator<DrnnModel> {
+export async function* trainDrnn(
+  job: Job,
+  arena: Arena,
+  start: DrnnModel,
+  pairs: FramePairs,
+): AsyncGenerator<DrnnModel> {
   const { gpu } = arena;
   const { plannedSteps, seed } = start.training;
   const layout = layoutOf(start.layers);
@@ -117,7 +123,12 @@ export async function* trainDrnn(job: Job, arena: Arena, start: DrnnModel, pairs
     const until = Math.min(plannedSteps, steps + Math.ceil(plannedSteps / CHECKPOINTS));
     for (; steps < until; steps++) await job.run(step);
     const loss = await heldOutLoss();
-    if (loss < best.loss) best = { layers: unflatten(await download(gpu, parameters, layout.length), start.layers), loss };
-    yield { ...start, layers: best.layers, training: { ...start.training, steps, frames: pairs.frames, loss: best.loss } };
+    if (loss < best.loss)
+      best = { layers: unflatten(await download(gpu, parameters, layout.length), start.layers), loss };
+    yield {
+      ...start,
+      layers: best.layers,
+      training: { ...start.training, steps, frames: pairs.frames, loss: best.loss },
+    };
   }
 }

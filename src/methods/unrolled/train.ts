@@ -10,12 +10,19 @@ import { hessianFree } from '../../optimizers/hessian-free.ts';
 import { parametersLike, proximalLayers } from './layers.ts';
 import { createObjective } from './objective.ts';
 
-const E = (k: string, d: number) => Number(process.env[k] ?? d);
-export const BD2N2_STEPS = E('STEPS', 16);
-const CG_ITERATIONS = E('CG', 5);
-const SKETCHES_PER_STEP = E('SK', 2);
-/** The start's λ in deviations of Hᵀ(noise), and its τ / ν. */
-const START = { lambda: 2.5, tauRatio: 6 };
+const STEPS = 20;
+const CG_ITERATIONS = 5;
+const SKETCHES_PER_STEP = 2;
+/**
+ * λ in deviations of Hᵀ(noise), and τ / ν. A few layers cannot wait for FISTA's momentum to build up, so the
+ * start is bolder, though still stable: (stride − 1)(1 + 2 momentum) < 1.
+ */
+const START = {
+  lambda: 2.5,
+  tauRatio: 6,
+  stride: Number(globalThis.process?.env.ETA ?? 1.3),
+  momentum: Number(globalThis.process?.env.MOM ?? 0.9),
+};
 /** τ decides the result and is slow to learn from afar, so the best of these multiples of λ is taken first. */
 const START_SCALES = [1, 2, 4, 8, 16, 64];
 
@@ -24,17 +31,19 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
   return {
     ...model,
     parameters: startingParameters(model, layers, 1),
-    training: { sources, optimizer: 'hessian-free', seed, steps: 0, plannedSteps: BD2N2_STEPS, frames: 0, loss: null },
+    training: { sources, optimizer: 'hessian-free', seed, steps: 0, plannedSteps: STEPS, frames: 0, loss: null },
   };
 }
 
 /** Yields the model after each of its planned steps. */
-export async function* trainBd2n2(job: Job, arena: Arena, start: Bd2n2Model, pairs: FramePairs): AsyncGenerator<Bd2n2Model> {
+export async function* trainBd2n2(
+  job: Job,
+  arena: Arena,
+  start: Bd2n2Model,
+  pairs: FramePairs,
+): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
-  const grid = gridFor(pairs, E('MB', pairs.frames), kernel);
-  const px = pairs.width * pairs.height * grid.frames;
-  const resample = process.env.MB ? (step: number) => { const o = (step % (pairs.frames / grid.frames)) * px; job.gpu.write(observed, toGrid(grid, pairs.observed.subarray(o), 1 / start.scale)); job.gpu.write(truth, toGrid(grid, pairs.truth.subarray(o), 1 / start.scale)); } : undefined;
- let avg = start.parameters;
+  const grid = gridFor(pairs, pairs.frames, kernel);
   const layers = start.parameters.length / PARAMETERS_PER_LAYER;
   const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
   const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
@@ -44,19 +53,31 @@ export async function* trainBd2n2(job: Job, arena: Arena, start: Bd2n2Model, pai
   for (const scale of START_SCALES) {
     const parameters = startingParameters(start, layers, scale);
     const loss = await objective.loss(job, parameters);
-    if (process.env.V) console.log(scale, loss);
     if (loss < best.loss) best = { parameters, loss };
   }
 
-  const options = { resample, steps: start.training.plannedSteps, cgIterations: CG_ITERATIONS, sketchesPerStep: SKETCHES_PER_STEP };
+  const options = {
+    steps: start.training.plannedSteps,
+    cgIterations: CG_ITERATIONS,
+    sketchesPerStep: SKETCHES_PER_STEP,
+  };
   for await (const { step, parameters, loss } of hessianFree(job, arena, objective, best.parameters, options)) {
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
-    const w = step <= options.steps * 0.5 ? 1 : E('AVG', 1); avg = avg.map((a, i) => a + w * (parameters[i] - a));
-    yield { ...start, parameters: avg, training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError } };
+    yield {
+      ...start,
+      parameters,
+      training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError },
+    };
   }
 }
 
 function startingParameters({ psf }: Pick<Bd2n2Model, 'psf'>, layers: number, scale: number): Float32Array {
   const kernel = kernelOf(psf);
-  return parametersLike(proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers).map((l) => ({ ...l, step: l.step * E('ETA', 1), momentum: Math.max(l.momentum, E('MOM', 0)) })), E('TAU', START.tauRatio));
+  const fista = proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers);
+  const bolder = fista.map((layer) => ({
+    ...layer,
+    step: START.stride * layer.step,
+    momentum: Math.max(layer.momentum, START.momentum),
+  }));
+  return parametersLike(bolder, START.tauRatio);
 }

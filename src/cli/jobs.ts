@@ -1,0 +1,28 @@
+import type { Model } from '../core/model.ts';
+import { METHOD_NAMES } from '../core/settings.ts';
+import { significant } from '../core/statistics.ts';
+import { type TrainingOptions, type TrainingRequest, train } from '../engine/training.ts';
+import { Job } from '../gpu/job.ts';
+import { openGpu } from './adapter.ts';
+import { say, withProgress } from './report.ts';
+
+export async function withJob<T>(work: (job: Job) => Promise<T>): Promise<T> {
+  const gpu = await openGpu();
+  say(`Adapter     ${gpu.adapter.name}${gpu.adapter.software ? ' (software, so slow)' : ''}`);
+  try {
+    return await work(new Job(gpu));
+  } finally {
+    gpu.dispose();
+  }
+}
+
+export async function trainInView(job: Job, request: TrainingRequest, options: TrainingOptions = {}): Promise<Model> {
+  const name = METHOD_NAMES[request.method];
+  const model = await withProgress(`Training ${name}`, (update) =>
+    train(job, request, { ...options, onProgress: ({ training }) => update(training.steps, training.plannedSteps) }),
+  );
+  const { steps, frames, sources, loss } = model.training;
+  const data = `${frames} ${sources ? 'simulated frames' : 'tiles of your pairs'}`;
+  say(`Trained     ${name}: ${steps} steps on ${data}, to a mean squared error of ${significant(loss ?? Number.NaN)}`);
+  return model;
+}
