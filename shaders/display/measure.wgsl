@@ -11,16 +11,17 @@ var<workgroup> counts: array<atomic<u32>, BINS>;
 fn main(thread: Thread) {
   let row = workgroup_index(thread.group, thread.groups);
   let lane = i32(thread.lane);
-  if (row >= grid.height) { return; }
+  // A workgroup past the last row has nothing to count, but may not leave before the barrier.
+  let width = select(0, grid.width, row < grid.height);
 
   var sum = 0.0;
-  for (var x = lane; x < grid.width; x += THREADS) {
+  for (var x = lane; x < width; x += THREADS) {
     let value = shown(vec2i(x, row));
     sum += value * value;
     let share = (value - look.domain.x) / (look.domain.y - look.domain.x);
     atomicAdd(&counts[i32(clamp(share * BINS, 0.0, BINS - 1))], 1);
   }
-  squares[row * THREADS + lane] = sum;
+  if (width > 0) { squares[row * THREADS + lane] = sum; }
   workgroupBarrier();
   for (var bin = lane; bin < BINS; bin += THREADS) {
     let count = atomicLoad(&counts[bin]);
