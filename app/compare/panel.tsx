@@ -11,10 +11,7 @@ import { pictureOf } from './pictures.ts';
 import { useReadings } from './readings.ts';
 import { savePanel } from './save-panel.ts';
 
-const FORMULAS: Partial<Record<Scale, string>> = {
-  residual: 'Residual: data − blurred result',
-  error: 'Error: result − truth',
-};
+const FORMULAS: Partial<Record<Scale, string>> = { residual: 'Residual y − Hx', error: 'Error x − truth' };
 
 /** `chooser` takes the place of the title where the panel can show something else. */
 export function Panel({ id, chooser }: { id: PanelId; chooser?: ReactNode }): ReactNode {
@@ -38,18 +35,19 @@ export function Panel({ id, chooser }: { id: PanelId; chooser?: ReactNode }): Re
       <header className="row">
         <Swatch id={id} />
         {chooser ?? <h2>{name}</h2>}
-        <span className="grow" />
-        {result?.psnr !== undefined && (
-          <span className="figure" title="Peak signal-to-noise ratio against the truth, in this frame">
-            <span className="note">PSNR </span>
-            {Number.isFinite(result.psnr) ? result.psnr.toFixed(1) : '∞'} dB
-          </span>
-        )}
-        {result?.milliseconds !== undefined && (
-          <span className="figure note" title="Time to restore this frame">
-            {formatTime(result.milliseconds)}
-          </span>
-        )}
+        <p className="grow figures">
+          {result?.psnr !== undefined && (
+            <span title="Peak signal-to-noise ratio against the truth, in this frame">
+              <span className="note figure-name">PSNR </span>
+              {Number.isFinite(result.psnr) ? result.psnr.toFixed(1) : '∞'} dB
+            </span>
+          )}
+          {result?.milliseconds !== undefined && (
+            <span className="note" title="Time to restore this frame">
+              {formatTime(result.milliseconds)}
+            </span>
+          )}
+        </p>
         <IconButton icon="save" label={`Save ${name} as PNG`} isDisabled={!picture} onPress={() => savePanel(id)} />
       </header>
       <Viewport label={`${name} image`} picture={picture} />

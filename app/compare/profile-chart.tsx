@@ -4,11 +4,9 @@ import uPlot from 'uplot';
 import type { PanelId } from '../../src/core/view.ts';
 import { formatValue } from '../ui/format.ts';
 import { PANEL_DASHES } from '../ui/panel-style.tsx';
-import { themeColour } from '../ui/theme.ts';
+import { themeValue } from '../ui/theme.ts';
 import { useSize } from '../ui/use-size.ts';
 import type { Profile } from './readings.ts';
-
-const FONT = '11px system-ui, "Liberation Sans", sans-serif';
 
 /** Loaded on demand, with uPlot. It takes the theme's colours when it is mounted. */
 export default function ProfileChart({
@@ -54,9 +52,9 @@ export default function ProfileChart({
 
 function options(ids: PanelId[], unit: string): Omit<uPlot.Options, 'width' | 'height'> {
   const axis = (suffix: string): uPlot.Axis => ({
-    font: FONT,
-    stroke: themeColour('muted'),
-    grid: { stroke: themeColour('line'), width: 1 },
+    font: `11px ${themeValue('font')}`,
+    stroke: themeValue('muted'),
+    grid: { stroke: themeValue('line'), width: 1 },
     ticks: { show: false },
     values: (_, ticks) => ticks.map((tick) => formatValue(tick) + suffix),
   });
@@ -74,7 +72,7 @@ function options(ids: PanelId[], unit: string): Omit<uPlot.Options, 'width' | 'h
       {},
       ...ids.map((id) => ({
         scale: id === 'blurred' ? 'input' : 'y',
-        stroke: themeColour(id),
+        stroke: themeValue(id),
         width: 1.5,
         dash: PANEL_DASHES[id].map((length) => length * devicePixelRatio),
         points: { show: false },

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { PanelId, Point } from '../../src/core/view.ts';
 import { callEngine } from '../shell/engine-client.ts';
 import { reporting } from '../shell/messages.ts';
+import { useSession } from '../shell/session.ts';
 import { latestWins } from '../ui/latest-wins.ts';
 import { centreOf } from '../viewer/camera.ts';
 import { type Line, useView } from '../viewer/view.ts';
@@ -40,7 +41,8 @@ async function readPanels(): Promise<void> {
   const { cursor, line } = useView.getState();
   const along = line ? pointsAlong(line) : [];
   const points = [...along, ...(cursor ? [cursor] : [])].map(centreOf);
-  if (points.length === 0 || !useCompare.getState().answer) return useReadings.setState(NONE);
+  const shown = useCompare.getState().answer && useSession.getState().breakdown === null;
+  if (points.length === 0 || !shown) return useReadings.setState(NONE);
   const read = Object.entries(await callEngine((engine) => engine.probe(points))) as [PanelId, Float32Array][];
   useReadings.setState({
     spot: cursor && {

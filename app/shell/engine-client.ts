@@ -1,30 +1,39 @@
 import { proxy, type Remote, wrap } from 'comlink';
-import { GpuError } from '../../src/core/errors.ts';
+import { Cancelled, GpuError, messageOf } from '../../src/core/errors.ts';
 import type { EngineApi, EngineEvent } from '../../src/engine/api.ts';
 import { useSession } from './session.ts';
 
-let connection: { worker: Worker; engine: Remote<EngineApi> } | undefined;
+let connection: { worker: Worker; engine: Remote<EngineApi>; started: Promise<void> } | undefined;
 const listeners = new Set<(event: EngineEvent) => void>();
 /** Calls to a dead worker are never answered, so they are failed from here. */
 const unanswered = new Set<(error: Error) => void>();
 
-export async function startEngine(): Promise<void> {
+export function startEngine(): void {
   const worker = new Worker(new URL('../../src/worker.ts', import.meta.url), { type: 'module' });
   worker.addEventListener('error', ({ message }) => breakDown(message || 'Its code could not be loaded.'));
-  connection = { worker, engine: wrap<EngineApi>(worker) };
+  const engine = wrap<EngineApi>(worker);
   const emit = proxy((event: EngineEvent): void => {
     for (const listener of listeners) listener(event);
   });
-  useSession.setState({ adapter: await callEngine((engine) => engine.start(emit, document.baseURI)) });
+  const started = engine.start(emit, document.baseURI).then(
+    (adapter) => {
+      useSession.setState({ adapter });
+      if (!adapter) throw new Cancelled('There is no WebGPU adapter.');
+    },
+    (error) => breakDown(messageOf(error)),
+  );
+  connection = { worker, engine, started };
 }
 
+/** Calls made while the engine starts wait for it, and keep their order. */
 export async function callEngine<T>(call: (engine: Remote<EngineApi>) => Promise<T>): Promise<T> {
-  if (!connection) throw new GpuError('The engine has stopped.');
-  const { engine } = connection;
+  if (!connection) throw new Error('The engine has stopped. Restart it first.');
+  const { engine, started } = connection;
   try {
     return await new Promise<T>((resolve, reject) => {
       unanswered.add(reject);
-      call(engine)
+      started
+        .then(() => call(engine))
         .then(resolve, reject)
         .finally(() => unanswered.delete(reject));
     });
@@ -40,7 +49,7 @@ export function onEngineEvent(listener: (event: EngineEvent) => void): () => voi
   return () => listeners.delete(listener);
 }
 
-export function breakDown(reason: string): void {
+function breakDown(reason: string): void {
   connection?.worker.terminate();
   connection = undefined;
   useSession.setState(({ breakdown }) => ({ breakdown: breakdown ?? reason }));

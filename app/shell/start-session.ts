@@ -1,5 +1,4 @@
-import { messageOf } from '../../src/core/errors.ts';
-import { breakDown, onEngineEvent, startEngine } from './engine-client.ts';
+import { onEngineEvent, startEngine } from './engine-client.ts';
 import { tell } from './messages.ts';
 import { reopen } from './open.ts';
 import { useSession } from './session.ts';
@@ -7,13 +6,9 @@ import { useSession } from './session.ts';
 onEngineEvent((event) => event.kind === 'failed' && tell('error', event.message));
 
 /** Starts an engine on the session's inputs: the sample at first, and after a breakdown whatever was open. */
-export async function startSession(): Promise<void> {
+export function startSession(): Promise<void> {
   const { opening, settings } = useSession.getState();
   useSession.setState({ breakdown: null, adapter: undefined, stack: null });
-  try {
-    await startEngine();
-  } catch (error) {
-    breakDown(messageOf(error));
-  }
-  if (useSession.getState().adapter) await reopen(opening > 0 ? settings : undefined);
+  startEngine();
+  return reopen(opening > 0 ? settings : undefined);
 }

@@ -16,7 +16,7 @@ function apply({ light }: Theme): void {
 apply(useTheme.getState());
 useTheme.subscribe(apply);
 
-/** A colour of theme.css, for what is drawn on a canvas. */
-export function themeColour(name: string): string {
+/** A colour or font of theme.css, for what is drawn on a canvas. */
+export function themeValue(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }

@@ -7,7 +7,7 @@ import { useView } from './view.ts';
 
 /** In CSS pixels. */
 const HEADER = 30;
-const GAP = 1;
+const GAP = 3;
 
 /** Lays four panels out two by two or in a row, whichever shows the frame larger. */
 export function PanelGrid({ children }: { children: ReactNode }): ReactNode {

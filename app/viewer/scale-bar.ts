@@ -1,6 +1,7 @@
 import type { StackInfo } from '../../src/core/stack.ts';
 import type { Camera } from '../../src/core/view.ts';
 import { formatLength } from '../ui/format.ts';
+import { themeValue } from '../ui/theme.ts';
 import { toScreen, visibleRegion } from './camera.ts';
 
 export type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
@@ -13,7 +14,7 @@ export function drawScaleBar(context: Context, camera: Camera, stack: StackInfo,
   const label = stack.pixelSizeNm === null ? `${length} px` : formatLength(length);
   const bar = Math.round(length / perDevicePixel);
 
-  context.font = `${11 * unit}px system-ui, "Liberation Sans", sans-serif`;
+  context.font = `${11 * unit}px ${themeValue('font')}`;
   const [left, bottom] = [Math.round(from.x + 10 * unit), Math.round(to.y - 10 * unit)];
   const width = Math.max(bar, context.measureText(label).width);
   // A backing keeps it legible on any colour map.
