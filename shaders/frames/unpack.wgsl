@@ -25,8 +25,9 @@ fn filled_in(frame: i32, pixel: vec2i, fallback: f32) -> f32 {
   var sum = 0.0;
   var count = 0.0;
   for (var i = 0; i < 9; i++) {
-    let bits = stored(frame, pixel + vec2i(i % 3, i / 3) - 1);
-    if (is_finite(bits)) {
+    let neighbour = pixel + vec2i(i % 3, i / 3) - 1;
+    let bits = stored(frame, neighbour);
+    if (is_finite(bits) && all(vec2u(neighbour) < vec2u(vec2i(grid.width, grid.height)))) {
       sum += bitcast<f32>(bits);
       count += 1.0;
     }
