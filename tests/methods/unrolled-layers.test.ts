@@ -1,0 +1,26 @@
+import { test } from 'vitest';
+import { learnedLayers, parametersLike, proximalLayers } from '../../src/methods/unrolled/layers.ts';
+import { linearExpansion } from '../oracles/unrolled.ts';
+import { expectClose } from '../support/close.ts';
+import { separableKernel } from '../support/inputs.ts';
+
+const NU = 0.4;
+const fista = proximalLayers('fista', separableKernel(3, 2), NU, 4);
+const start = learnedLayers(parametersLike(fista, 6), 1);
+
+test("BD²N² starts with FISTA's steps and momentum, and τ as a multiple of ν", () => {
+  const stepsOf = (layers) => layers.slice(0, -1).flatMap(({ step, momentum }) => [step, momentum]);
+  expectClose(stepsOf(start), stepsOf(fista), 1e-7);
+  expectClose([start[0].threshold], [6 * NU], 1e-7);
+});
+
+test('its LET starts near the soft threshold', () => {
+  const [{ coefficients, threshold }] = start;
+  const inputs = Array.from({ length: 100 }, (_, i) => (NU * (i - 10)) / 5);
+  const outputs = inputs.map((u) => linearExpansion(coefficients, threshold, u));
+  expectClose(
+    outputs,
+    inputs.map((u) => Math.max(0, u - NU)),
+    0.04,
+  );
+});
