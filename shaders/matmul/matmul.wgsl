@@ -68,11 +68,14 @@ fn main(thread: Thread) {
       stage(false, TRANSPOSE_B, shape.columns, left + 4 * quad, start + k, B_SLAB + k * B_QUADS + quad, B_QUADS);
     }
     workgroupBarrier();
-    for (var k = 0; k < DEPTH; k++) { // unroll
-      let rows = array(slabs[k * A_QUADS + down], slabs[k * A_QUADS + DOWN + down]);
-      let columns = array(slabs[B_SLAB + k * B_QUADS + across], slabs[B_SLAB + k * B_QUADS + ACROSS + across]);
-      for (var i = 0; i < 16; i++) { // unroll
-        sums[i] += rows[i / 8][(i / 2) % 4] * columns[i % 2];
+    for (var first = 0; first < DEPTH; first += UNROLLED) {
+      for (var j = 0; j < UNROLLED; j++) { // unroll
+        let k = first + j;
+        let rows = array(slabs[k * A_QUADS + down], slabs[k * A_QUADS + DOWN + down]);
+        let columns = array(slabs[B_SLAB + k * B_QUADS + across], slabs[B_SLAB + k * B_QUADS + ACROSS + across]);
+        for (var i = 0; i < 16; i++) { // unroll
+          sums[i] += rows[i / 8][(i / 2) % 4] * columns[i % 2];
+        }
       }
     }
     workgroupBarrier();

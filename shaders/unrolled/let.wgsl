@@ -2,9 +2,14 @@
 // With q = exp(−u² / 2τ²) that is u times a polynomial in q. Sources cannot be negative, so ψ is
 // zero wherever u or the polynomial is.
 
-fn let_gaussian(u: vec4f) -> vec4f {
+// (u / τ)², held where q no longer shows in float32 and q⁴ does not yet underflow.
+fn let_square(u: vec4f) -> vec4f {
   let scaled = u * layer.shape;
-  return exp(-0.5 * min(scaled * scaled, vec4f(30.0)));
+  return min(scaled * scaled, vec4f(40.0));
+}
+
+fn let_gaussian(u: vec4f) -> vec4f {
+  return exp(-0.5 * let_square(u));
 }
 
 fn let_polynomial(q: vec4f) -> vec4f {

@@ -58,7 +58,11 @@ export class Gpu {
     if (!adapter) return null;
     const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
     const requiredLimits = defaultLimits ? {} : { maxBufferSize, maxStorageBufferBindingSize };
-    return new Gpu(instance, await adapter.requestDevice({ label: 'resolvent', requiredLimits }), describe(adapter.info));
+    return new Gpu(
+      instance,
+      await adapter.requestDevice({ label: 'resolvent', requiredLimits }),
+      describe(adapter.info),
+    );
   }
 
   /** The largest buffer that a shader can be given, in bytes. Shaders index with i32. */
@@ -112,7 +116,9 @@ export class Gpu {
    */
   async settled(work?: () => Promise<unknown>): Promise<void> {
     this.submit();
-    const errors = ERROR_SCOPES.map(() => this.device.popErrorScope().then((error) => error && this.fail(error.message)));
+    const errors = ERROR_SCOPES.map(() =>
+      this.device.popErrorScope().then((error) => error && this.fail(error.message)),
+    );
     for (const scope of ERROR_SCOPES) this.device.pushErrorScope(scope);
     const checks = Promise.allSettled([this.checks, ...errors]).then(() => undefined);
     this.checks = checks;
@@ -138,7 +144,11 @@ export class Gpu {
       const bindings = shaderBindings(code);
       const layout = this.device.createBindGroupLayout({
         label,
-        entries: bindings.map(({ binding, type }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+        entries: bindings.map(({ binding, type }) => ({
+          binding,
+          visibility: GPUShaderStage.COMPUTE,
+          buffer: { type },
+        })),
       });
       const pipeline = this.device.createComputePipeline({
         label,
@@ -152,7 +162,9 @@ export class Gpu {
   }
 }
 
-function describe({ vendor, architecture, device, description, isFallbackAdapter }: GPUAdapterInfo): AdapterDescription {
-  const name = [...new Set([vendor, architecture, device, description])].filter(Boolean).join(' ') || 'unnamed adapter';
-  return { name, software: isFallbackAdapter || /llvmpipe|swiftshader|software|basic render/i.test(name) };
+function describe(info: GPUAdapterInfo): AdapterDescription {
+  // Browsers often withhold all but the vendor and the architecture.
+  const parts = info.description ? [info.device.replace(/-$/, ''), info.description] : [info.vendor, info.architecture];
+  const name = parts.filter(Boolean).join(', ') || 'unnamed adapter';
+  return { name, software: info.isFallbackAdapter || /llvmpipe|swiftshader|software|basic render/i.test(name) };
 }

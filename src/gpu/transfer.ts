@@ -16,7 +16,11 @@ export class Uploader {
   async upload(data: ArrayBufferView): Promise<void> {
     const { gpu } = this.arena;
     const slot = this.turn++ % RING_SIZE;
-    this.ring[slot] ??= this.arena.create('upload', this.target.size, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
+    this.ring[slot] ??= this.arena.create(
+      'upload',
+      this.target.size,
+      GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC,
+    );
     const staging = this.ring[slot];
     const bytes = Math.ceil(data.byteLength / 4) * 4;
     await gpu.settled(() => staging.mapAsync(GPUMapMode.WRITE, 0, bytes));
@@ -38,7 +42,8 @@ export class Downloader {
   async download(count: number): Promise<Float32Array<ArrayBuffer>> {
     const { gpu } = this.arena;
     const staging =
-      this.idle.pop() ?? this.arena.create('download', this.source.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+      this.idle.pop() ??
+      this.arena.create('download', this.source.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
     gpu.commands().copyBufferToBuffer(this.source, 0, staging, 0, count * 4);
     await gpu.settled(() => staging.mapAsync(GPUMapMode.READ, 0, count * 4));
     const values = new Float32Array(staging.getMappedRange(0, count * 4).slice(0));

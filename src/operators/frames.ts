@@ -24,7 +24,9 @@ export function createFrameLoader(arena: Arena, grid: Grid, sampleType: SampleTy
   const bindings = {
     grid: arena.uniform('grid', gridUniform(grid)),
     words: arena.storage('stored frames', Math.ceil((grid.width * grid.height * grid.frames * constants.BITS) / 32)),
-    background: map ? arena.filled('background', toGrid(oneFrame, map)) : arena.storage('background', gridLength(oneFrame)),
+    background: map
+      ? arena.filled('background', toGrid(oneFrame, map))
+      : arena.storage('background', gridLength(oneFrame)),
     drifts: arena.storage('drifts', 2 * grid.frames),
     output: arena.storage('frames', gridLength(grid)),
   };
@@ -43,7 +45,11 @@ export function createFrameLoader(arena: Arena, grid: Grid, sampleType: SampleTy
 }
 
 /** Reads the first `count` frames back. The buffer is free again on return; the result need not be awaited yet. */
-export function createFrameReader(arena: Arena, grid: Grid, frames: GPUBuffer): (count: number) => Promise<Float32Array> {
+export function createFrameReader(
+  arena: Arena,
+  grid: Grid,
+  frames: GPUBuffer,
+): (count: number) => Promise<Float32Array> {
   const pixels = grid.width * grid.height;
   const packed = arena.storage('packed frames', pixels * grid.frames);
   const pack = arena.gpu.bind(

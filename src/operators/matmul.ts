@@ -32,11 +32,18 @@ export function matmul(
     DOWN: side,
     ACROSS: columns <= 32 ? 4 : side,
     DEPTH: 16,
+    // A software adapter takes seconds to compile the long form, and runs it no faster.
+    UNROLLED: gpu.smallWorkgroups ? 1 : 16,
     TRANSPOSE_A: transposeA,
     TRANSPOSE_B: transposeB,
+    ...ending.shader.constants,
   };
   return gpu.bind(
-    { label: `matmul + ${ending.shader.label}`, sources: [workgroupSource, matmulSource, ...ending.shader.sources], constants },
+    {
+      label: `matmul + ${ending.shader.label}`,
+      sources: [workgroupSource, matmulSource, ...ending.shader.sources],
+      constants,
+    },
     { shape: arena.uniform('matmul shape', packUniform([rows, columns, inner])), ...operands, ...ending.bindings },
     Math.ceil(rows / (8 * constants.DOWN)) * Math.ceil(columns / (8 * constants.ACROSS)),
     rows * columns * inner,

@@ -30,7 +30,12 @@ export function adamStep(arena: Arena, { parameters, gradient, stepsTaken }: Ada
     squares: arena.storage('adam squares', length),
   };
   return [
-    arena.gpu.bind({ label: 'adam', sources: [workgroupSource, adamSource], constants }, bindings, length / 512, length * 40),
+    arena.gpu.bind(
+      { label: 'adam', sources: [workgroupSource, adamSource], constants },
+      bindings,
+      length / 512,
+      length * 40,
+    ),
     arena.gpu.bind({ label: 'count step', sources: [countSource] }, bindings, 1, 1),
   ];
 }

@@ -17,6 +17,8 @@ export interface HessianFreeOptions {
   steps: number;
   cgIterations: number;
   sketchesPerStep: number;
+  /** In multiples of the loss. It keeps little data from steering the directions that it barely sees. */
+  leastDamping: number;
 }
 
 export interface HessianFreeStep {
@@ -25,8 +27,8 @@ export interface HessianFreeStep {
   loss: number;
 }
 
-/** γ in multiples of the loss. The floor keeps a small training set from steering the directions it barely sees. */
-const DAMPING_PER_LOSS = { start: 3, least: 0.2 };
+/** γ in multiples of the loss. */
+const FIRST_DAMPING = 3;
 const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
 /** How much of the old curvature estimate each step keeps. */
 const SKETCH_MEMORY = 0.5;
@@ -37,13 +39,13 @@ export async function* hessianFree(
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep, leastDamping }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
   let parameters = start;
   let loss = await problem.loss(job, parameters);
-  let damping = DAMPING_PER_LOSS.start * loss;
+  let damping = Math.max(FIRST_DAMPING, leastDamping) * loss;
   yield { step: 0, parameters, loss };
 
   for (let step = 1; step <= steps; step++) {
@@ -76,7 +78,7 @@ export async function* hessianFree(
     // Levenberg-Marquardt: trust the model more where it foretold the fall in loss.
     if (agreement > 0.6) damping /= 3;
     else if (agreement < 0.25) damping *= moved ? 2 : 10;
-    damping = Math.max(damping, DAMPING_PER_LOSS.least * loss);
+    damping = Math.max(damping, leastDamping * loss);
     yield { step, parameters, loss };
   }
 }

@@ -20,7 +20,12 @@ export interface Backpropagation {
 /** Patches over which one thread sums the derivatives of bias and t. */
 const RUN = 16;
 
-export function createBackpropagation(arena: Arena, layout: NetworkLayout, parameters: GPUBuffer, rows: number): Backpropagation {
+export function createBackpropagation(
+  arena: Arena,
+  layout: NetworkLayout,
+  parameters: GPUBuffer,
+  rows: number,
+): Backpropagation {
   const { layers } = layout;
   const last = layers.length - 1;
   const runs = Math.ceil(rows / RUN);
@@ -35,7 +40,11 @@ export function createBackpropagation(arena: Arena, layout: NetworkLayout, param
     const { inputs, outputs, weight, units } = layers[l];
     const partials = arena.storage('unit partials', runs * units.length);
     const throughActivation = arena.gpu.bind(
-      { label: 'dual pathway backward', sources: [workgroupSource, backwardSource], constants: { RUN, OUTPUT: l === last } },
+      {
+        label: 'dual pathway backward',
+        sources: [workgroupSource, backwardSource],
+        constants: { RUN, OUTPUT: l === last },
+      },
       {
         batch: arena.uniform('batch', packUniform([rows, outputs / 4])),
         units: part(parameters, units),
@@ -48,7 +57,8 @@ export function createBackpropagation(arena: Arena, layout: NetworkLayout, param
     );
     (l === last ? forward : backward).push(throughActivation);
     backward.push(
-      ...sumRuns(arena, { buffer: partials, blocks: 1, rows: runs, columns: units.length }, runs, part(gradient, units)).dispatches,
+      ...sumRuns(arena, { buffer: partials, blocks: 1, rows: runs, columns: units.length }, runs, part(gradient, units))
+        .dispatches,
       matmul(
         arena,
         { rows: outputs, columns: inputs, inner: rows, transposeA: true },

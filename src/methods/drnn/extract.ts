@@ -22,7 +22,11 @@ export function extractPatches(
   const length = count * roundUp(size * size, 4);
   const window = arena.uniform('window', packUniform([count, size, (size - block) / 2]));
   return arena.gpu.bind(
-    { label: `extract by ${placement.shader.label}`, sources: [...GRID_SOURCES, ...placement.shader.sources, extractSource] },
+    {
+      label: `extract by ${placement.shader.label}`,
+      sources: [...GRID_SOURCES, ...placement.shader.sources, extractSource],
+      constants: placement.shader.constants,
+    },
     { ...placement.bindings, window, frames, patches },
     length / 512,
     length * 30,

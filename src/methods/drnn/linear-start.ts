@@ -17,7 +17,12 @@ const SPARE = { t: -0.5, biasDeviation: 1 };
  * The first layer restores the pixels nearest the centre, one to a unit. Those of the block pass through the other
  * layers untouched, in units with t = 0; the spare units reach the output only once they are trained.
  */
-export function linearStart(kernel: Kernel, noiseToSignal: number, { patch, block, hidden }: DrnnShape, seed: number): DenseLayer[] {
+export function linearStart(
+  kernel: Kernel,
+  noiseToSignal: number,
+  { patch, block, hidden }: DrnnShape,
+  seed: number,
+): DenseLayer[] {
   const random = seededRandom(seed, 4);
   const sizes = [patch * patch, ...hidden, block * block];
   const filters = restorationFilters(kernel, noiseToSignal, patch, nearestCentre(patch, block).slice(0, hidden[0]));
@@ -48,13 +53,15 @@ function nearestCentre(patch: number, block: number): number[] {
 function restorationFilters(kernel: Kernel, noiseToSignal: number, patch: number, pixels: number[]): Float64Array[] {
   const { width, height, values } = kernel;
   const n = patch * patch;
-  const tap = (x: number, y: number): number => (x >= 0 && x < width && y >= 0 && y < height ? values[y * width + x] : 0);
+  const tap = (x: number, y: number): number =>
+    x >= 0 && x < width && y >= 0 && y < height ? values[y * width + x] : 0;
   // BBᵀ depends only on the offset between two pixels.
   const span = 2 * patch - 1;
   const overlap = Float64Array.from({ length: span * span }, (_, offset) => {
     const [dx, dy] = [(offset % span) - patch + 1, Math.floor(offset / span) - patch + 1];
     let total = 0;
-    for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) total += values[y * width + x] * tap(x + dx, y + dy);
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++) total += values[y * width + x] * tap(x + dx, y + dy);
     return total;
   });
   const place = Int32Array.from({ length: n }, (_, pixel) => Math.floor(pixel / patch) * span + (pixel % patch));
@@ -68,6 +75,9 @@ function restorationFilters(kernel: Kernel, noiseToSignal: number, patch: number
   const factor = cholesky(covariance, n) as Float64Array;
   return pixels.map((source) => {
     const [left, top] = [(source % patch) - (width >> 1), Math.floor(source / patch) - (height >> 1)];
-    return solveCholesky(factor, Float64Array.from(place, (_, pixel) => tap((pixel % patch) - left, Math.floor(pixel / patch) - top)));
+    return solveCholesky(
+      factor,
+      Float64Array.from(place, (_, pixel) => tap((pixel % patch) - left, Math.floor(pixel / patch) - top)),
+    );
   });
 }

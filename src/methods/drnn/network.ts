@@ -45,7 +45,12 @@ export function layoutOf(layers: DenseLayer[]): NetworkLayout {
     const [inputs, outputs] = [roundUp(layer.inputs, 4), roundUp(layer.outputs, 4)];
     return { inputs, outputs, weight: take(inputs * outputs), units: take(2 * outputs) };
   });
-  return { layers: placed, length, patch: Math.sqrt(layers[0].inputs), block: Math.sqrt(layers[layers.length - 1].outputs) };
+  return {
+    layers: placed,
+    length,
+    patch: Math.sqrt(layers[0].inputs),
+    block: Math.sqrt(layers[layers.length - 1].outputs),
+  };
 }
 
 export function part(buffer: GPUBuffer, { start, length }: Span): GPUBufferBinding {

@@ -39,7 +39,9 @@ export function createPatchRestorer(
   const chunkRows = Math.ceil(down / Math.ceil(down / rowsThatFit));
   const chunkFrames = Math.min(grid.frames, Math.max(1, Math.floor(rowsThatFit / down)));
 
-  const pair = ['ping', 'pong'].map((label) => arena.storage(label, roundUp(chunkFrames * chunkRows * across, 4) * widest));
+  const pair = ['ping', 'pong'].map((label) =>
+    arena.storage(label, roundUp(chunkFrames * chunkRows * across, 4) * widest),
+  );
   const activations = Array.from({ length: layers.length + 1 }, (_, l) => pair[l % 2]);
   const parameters = arena.storage('parameters', layout.length);
   const estimate = arena.storage('estimate', gridLength(grid));
@@ -50,13 +52,26 @@ export function createPatchRestorer(
     for (let row = 0; row < down; row += chunkRows) {
       const [frames, rows] = [Math.min(chunkFrames, grid.frames - frame), Math.min(chunkRows, down - row)];
       const count = frames * rows * across;
-      const tiling = packUniform([block, stride, across, down, frame, frames, row, rows], [block * BLEND_SIGMA_PER_SIDE]);
+      const tiling = packUniform(
+        [block, stride, across, down, frame, frames, row, rows],
+        [block * BLEND_SIGMA_PER_SIDE],
+      );
       const bindings = { grid: gridBuffer, tiling: arena.uniform('tiling', tiling) };
       const pixels = frames * ((rows - 1) * stride + block) * grid.width;
       dispatches.push(
-        extractPatches(arena, { shader: tilingShader, bindings }, { count, size: patch, block }, { frames: observed, patches: pair[0] }),
+        extractPatches(
+          arena,
+          { shader: tilingShader, bindings },
+          { count, size: patch, block },
+          { frames: observed, patches: pair[0] },
+        ),
         ...forwardPass(arena, layout, parameters, activations, roundUp(count, 4)),
-        gpu.bind(blendShader, { ...bindings, blocks: activations[layers.length], estimate }, pixels / 128, count * block * block * 30),
+        gpu.bind(
+          blendShader,
+          { ...bindings, blocks: activations[layers.length], estimate },
+          pixels / 128,
+          count * block * block * 30,
+        ),
       );
     }
   }

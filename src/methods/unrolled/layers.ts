@@ -45,7 +45,12 @@ export function learnedLayers(parameters: Float32Array, scale: number): Layer[] 
 export function parametersLike(layers: Layer[], tauRatio: number): Float32Array {
   const coefficients = fitSoftThreshold(tauRatio);
   return Float32Array.from(
-    layers.flatMap(({ step, momentum, threshold }) => [...coefficients, Math.log(tauRatio * threshold), Math.log(step), momentum]),
+    layers.flatMap(({ step, momentum, threshold }) => [
+      ...coefficients,
+      Math.log(tauRatio * threshold),
+      Math.log(step),
+      momentum,
+    ]),
   );
 }
 

@@ -6,6 +6,7 @@ import letSource from '../../../shaders/unrolled/let.wgsl?raw';
 import derivativesSource from '../../../shaders/unrolled/let-derivatives.wgsl?raw';
 import seedSource from '../../../shaders/unrolled/seed.wgsl?raw';
 import tangentSource from '../../../shaders/unrolled/tangent.wgsl?raw';
+import { PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
@@ -14,7 +15,6 @@ import { type Blur, stripCount } from '../../operators/blur.ts';
 import { GRID_SOURCES, gridLength, gridQuads } from '../../operators/grid.ts';
 import { sumRows, sumRuns } from '../../operators/sum-rows.ts';
 import type { LeastSquares } from '../../optimizers/hessian-free.ts';
-import { PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { learnedLayers } from './layers.ts';
 import { createUnrolledSolver } from './solver.ts';
 
@@ -62,7 +62,9 @@ export function createObjective(
     tangent.push(...blur.fused('gram', even, { shader: tangentShader, bindings: forwards }));
     const share = { buffer: partials, offset: l * layerBytes, size: layerBytes };
     const backwards = { ...own, partials: share, carried: inPlace, u_bars: even };
-    backward.unshift(...blur.fused('gram', l === layerCount - 1 ? seeds : odd, { shader: backwardShader, bindings: backwards }));
+    backward.unshift(
+      ...blur.fused('gram', l === layerCount - 1 ? seeds : odd, { shader: backwardShader, bindings: backwards }),
+    );
   }
   const [seedError, seedTangent, seedRandom] = [solver.estimate, inPlace, solver.estimate].map((estimate, KIND) =>
     gpu.bind(

@@ -4,11 +4,11 @@ import layerSource from '../../../shaders/unrolled/layer.wgsl?raw';
 import letSource from '../../../shaders/unrolled/let.wgsl?raw';
 import recordSource from '../../../shaders/unrolled/record.wgsl?raw';
 import softThresholdSource from '../../../shaders/unrolled/soft-threshold.wgsl?raw';
+import { LET_TERMS } from '../../core/model.ts';
 import { type Arena, packUniform, type UniformSlots } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import type { Blur } from '../../operators/blur.ts';
 import { gridLength } from '../../operators/grid.ts';
-import { LET_TERMS } from '../../core/model.ts';
 import type { Activation, Layer } from './layers.ts';
 
 export interface SolverPlan {

@@ -2,6 +2,7 @@
 import { type Bd2n2Model, PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { kernelNorm, kernelOf } from '../../core/psf.ts';
 import type { FramePairs, Scene } from '../../core/scene.ts';
+import { dot, sum } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
@@ -11,6 +12,8 @@ import { parametersLike, proximalLayers } from './layers.ts';
 import { createObjective } from './objective.ts';
 
 const STEPS = 20;
+/** The fewer the sources, the more of the loss is a few unlucky ones, which must not be learnt by heart. */
+const DAMPING_TIMES_SOURCES = 700;
 const CG_ITERATIONS = 5;
 const SKETCHES_PER_STEP = 2;
 /**
@@ -20,8 +23,8 @@ const SKETCHES_PER_STEP = 2;
 const START = {
   lambda: 2.5,
   tauRatio: 6,
-  stride: Number(globalThis.process?.env.ETA ?? 1.3),
-  momentum: Number(globalThis.process?.env.MOM ?? 0.9),
+  stride: 1.3,
+  momentum: 0.9,
 };
 /** τ decides the result and is slow to learn from afar, so the best of these multiples of λ is taken first. */
 const START_SCALES = [1, 2, 4, 8, 16, 64];
@@ -60,6 +63,7 @@ export async function* trainBd2n2(
     steps: start.training.plannedSteps,
     cgIterations: CG_ITERATIONS,
     sketchesPerStep: SKETCHES_PER_STEP,
+    leastDamping: Math.min(30, DAMPING_TIMES_SOURCES / effectiveSources(pairs.truth)),
   };
   for await (const { step, parameters, loss } of hessianFree(job, arena, objective, best.parameters, options)) {
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
@@ -69,6 +73,12 @@ export async function* trainBd2n2(
       training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError },
     };
   }
+}
+
+/** How many equally bright pixels would share the loss as these do. */
+function effectiveSources(truth: Float32Array): number {
+  const squares = Float64Array.from(truth, (value) => value * value);
+  return sum(squares) ** 2 / dot(squares, squares) || 1;
 }
 
 function startingParameters({ psf }: Pick<Bd2n2Model, 'psf'>, layers: number, scale: number): Float32Array {
