@@ -24,7 +24,8 @@ export function indexedDbCache(): ModelCache {
     async put(key, bytes) {
       const store = await database();
       await store.put('models', { bytes, savedAt: Date.now() }, key);
-      for (const old of (await store.getAllKeysFromIndex('models', 'savedAt')).slice(0, -MOST_MODELS)) await store.delete('models', old);
+      for (const old of (await store.getAllKeysFromIndex('models', 'savedAt')).slice(0, -MOST_MODELS))
+        await store.delete('models', old);
     },
   };
 }

@@ -28,7 +28,17 @@ export function shownBindings(
   { camera = NO_CAMERA, range = [0, 1], domain = [0, 1], signed = false }: Look = {},
 ): Record<string, GPUBuffer> {
   const { width, height, centre, zoom } = camera;
-  const look = [width, height, centre.x, centre.y, ...range, ...domain, zoom, Number(Boolean(reference)), Number(signed)];
+  const look = [
+    width,
+    height,
+    centre.x,
+    centre.y,
+    ...range,
+    ...domain,
+    zoom,
+    Number(Boolean(reference)),
+    Number(signed),
+  ];
   return {
     grid: arena.uniform('grid', gridUniform(grid)),
     look: arena.uniform('look', packUniform([], look)),

@@ -27,6 +27,8 @@ export interface Subject {
   source: PixelSource;
   truth: Truth | undefined;
   problem: Problem | undefined;
+  /** Why there will be no problem, if the survey has failed. */
+  unusable: string | undefined;
   recipeFor(method: Method, problem: Problem): Promise<{ recipe: Recipe; network?: NetworkStatus }>;
 }
 
@@ -49,24 +51,32 @@ export class Comparison<Picture> {
     this.preview = new FramePreview(gpu);
   }
 
-  async render(job: Job, { source, truth, problem, recipeFor }: Subject, request: RenderRequest): Promise<Omit<Rendered<Picture>, 'indexed'>> {
+  async render(
+    job: Job,
+    { source, truth, problem, unusable, recipeFor }: Subject,
+    request: RenderRequest,
+  ): Promise<Omit<Rendered<Picture>, 'indexed'>> {
     const { preview, gpu } = this;
     const { settings, camera, colours } = request;
     const stack = source.info;
     const frame = clamp(request.frame, 0, stack.frames - 1);
     const mode = request.mode === 'error' && !truth ? 'result' : request.mode;
-    const grid = problem ? gridFor(stack, 1, kernelOf(problem.calibration.scene.psf)) : { ...stack, frames: 1, margin: 0 };
+    const grid = problem
+      ? gridFor(stack, 1, kernelOf(problem.calibration.scene.psf))
+      : { ...stack, frames: 1, margin: 0 };
     this.onScreen = new Map();
 
     const samples = await preview.samples('stack', source, settings, frame);
     const observed = problem && (await preview.loaded(job, 'observed', grid, source, samples, problem.background));
-    const truthSamples = truth && (await preview.samples('truth', truth.source, truthSeries(truth.source.info, settings), frame));
+    const truthSamples =
+      truth && (await preview.samples('truth', truth.source, truthSeries(truth.source.info, settings), frame));
     const known = truth && truthSamples && (await preview.loaded(job, 'truth', grid, truth.source, truthSamples));
     const scales = scalesFor(problem, samples, request.contrast);
 
     const compute = async (id: PanelId): Promise<Panel> => {
-      if (id === 'blurred') return { values: await preview.loaded(job, 'blurred', grid, source, samples), scored: observed };
-      if (!problem || !observed) return {};
+      if (id === 'blurred')
+        return { values: await preview.loaded(job, 'blurred', grid, source, samples), scored: observed };
+      if (!problem || !observed) return { problem: unusable };
       if (id === 'truth') return { values: known };
       const { recipe, network } = await recipeFor(id, problem);
       const estimate = await preview.restored(job, grid, observed, recipe);
@@ -89,15 +99,35 @@ export class Comparison<Picture> {
           const picture = this.paint(arena, shown, { camera, range, signed }, signed ? colours.signed : colours.plain);
           const [{ histogram }, error] = await Promise.all([
             preview.derived(`${id} histogram`, [values, reference, ...domain], () => measure(gpu, shown, domain)),
-            known && scored && preview.derived(`${id} error`, [scored, known], () => measure(gpu, { grid, values: scored.buffer, reference: known.buffer })),
+            known &&
+              scored &&
+              preview.derived(`${id} error`, [scored, known], () =>
+                measure(gpu, { grid, values: scored.buffer, reference: known.buffer }),
+              ),
           ]);
-          return { id, scale, picture, histogram, psnr: truth && error && psnr(error.meanSquare, truth.peak), ...about };
+          return {
+            id,
+            scale,
+            picture,
+            histogram,
+            psnr: truth && error && psnr(error.meanSquare, truth.peak),
+            ...about,
+          };
         }),
       ),
     );
     await gpu.settled();
     const calibration = problem?.calibration ?? null;
-    return { stack, truthName: truth?.source.info.name ?? null, peak: truth?.peak ?? null, calibration, frame, mode, panels, scales };
+    return {
+      stack,
+      truthName: truth?.source.info.name ?? null,
+      peak: truth?.peak ?? null,
+      calibration,
+      frame,
+      mode,
+      panels,
+      scales,
+    };
   }
 
   async probe(points: Point[]): Promise<Partial<Record<PanelId, Float32Array>>> {

@@ -6,7 +6,11 @@ import type { Rendered } from './api.ts';
 import type { Problem } from './dataset.ts';
 
 /** Contrast comes from the whole stack, not the frame, so that playback does not flicker. */
-export function scalesFor(problem: Problem | undefined, frame: Samples, chosen: Partial<Record<Scale, Range>>): Rendered['scales'] {
+export function scalesFor(
+  problem: Problem | undefined,
+  frame: Samples,
+  chosen: Partial<Record<Scale, Range>>,
+): Rendered['scales'] {
   const scales = problem ? calibratedScales(problem) : provisionalScales(frame);
   for (const [name, scale] of Object.entries(scales)) scale.range = nonEmpty(chosen[name as Scale] ?? scale.range);
   return scales;
@@ -20,7 +24,10 @@ function calibratedScales({ survey, calibration }: Problem): Rendered['scales'] 
   const inputTop = Math.min(survey.extent[1], Math.max(survey.bulk[1], survey.level + bright * spotHeight));
   // A source between pixels is shared among them, the more so the wider the PSF.
   const top = sources.onGrid ? bright : (0.6 * bright) / Math.max(1, psfWidth(calibration.scene.psf));
-  const symmetric = (reach: number): { range: Range; domain: Range } => ({ range: [-reach, reach], domain: [-3 * reach, 3 * reach] });
+  const symmetric = (reach: number): { range: Range; domain: Range } => ({
+    range: [-reach, reach],
+    domain: [-3 * reach, 3 * reach],
+  });
   return {
     input: { range: [survey.bulk[0], inputTop], domain: nonEmpty(survey.extent) },
     sources: { range: [0, top], domain: [-0.2 * top, 3 * top] },

@@ -33,6 +33,8 @@ interface Session {
   dataset: Dataset;
   indexed: boolean;
   truth?: Truth;
+  /** Why a movie could not be surveyed, by its channel and position. */
+  unusable: Map<string, string>;
   modelFiles: Partial<Record<LearnedMethod, { model: Model; fileName: string }>>;
 }
 
@@ -71,7 +73,9 @@ export class Engine<Picture> {
     const { name, spec, settings } = SAMPLES[id];
     // A model that does not arrive is trained instead.
     const models = Promise.allSettled(
-      LEARNED_METHODS.map(async (method) => this.library.addBundled(await readModelFile(await this.host.asset(sampleModelPath(id, method))))),
+      LEARNED_METHODS.map(async (method) =>
+        this.library.addBundled(await readModelFile(await this.host.asset(sampleModelPath(id, method)))),
+      ),
     );
     const [truth] = await Promise.all([truthOf(simulatedSource('the simulation', spec, 'truth')), models]);
     return this.begin(opening, simulatedSource(name, spec, 'observed'), settings, truth);
@@ -102,10 +106,21 @@ export class Engine<Picture> {
       const problem = dataset.problemIfReady(settings);
       const wanted = LEARNED_METHODS.filter((method) => !session.modelFiles[method]);
       this.library.keepOnly(problem ? wanted.map((method) => requestFor(method, problem)) : []);
-      const subject = { source: dataset.source, truth, problem, recipeFor: this.recipeSoFar.bind(this, session) };
+      const movie = `${settings.channel} ${settings.position}`;
+      const unusable = session.unusable.get(movie);
+      const subject = {
+        source: dataset.source,
+        truth,
+        problem,
+        unusable,
+        recipeFor: this.recipeSoFar.bind(this, session),
+      };
       const rendered = await this.scheduler.run('preview', (job) => this.comparison.render(job, subject, request));
       // The survey keeps this thread busy, so it starts only when the first frame is on its way.
-      if (!dataset.surveyStarted(settings)) this.announce(session, dataset.problem(settings));
+      if (!dataset.surveyStarted(settings)) {
+        const surveyed = dataset.problem(settings).catch((error) => session.unusable.set(movie, messageOf(error)));
+        this.announce(session, surveyed);
+      }
       return { ...rendered, indexed };
     });
   }
@@ -114,7 +129,10 @@ export class Engine<Picture> {
     return this.inTurn(() => this.comparison.probe(points));
   }
 
-  async exportStack({ id, method, settings }: ExportRequest, write: (bytes: Uint8Array) => Promise<void>): Promise<void> {
+  async exportStack(
+    { id, method, settings }: ExportRequest,
+    write: (bytes: Uint8Array) => Promise<void>,
+  ): Promise<void> {
     const session = this.current();
     const stop = new AbortController();
     this.exports.set(id, stop);
@@ -148,7 +166,8 @@ export class Engine<Picture> {
 
   async saveModel(method: LearnedMethod, settings: Settings): Promise<Uint8Array<ArrayBuffer>> {
     const { dataset, modelFiles } = this.current();
-    const { model } = modelFiles[method] ?? (await this.library.current(requestFor(method, await dataset.problem(settings))));
+    const { model } =
+      modelFiles[method] ?? (await this.library.current(requestFor(method, await dataset.problem(settings))));
     return encodeModel(model);
   }
 
@@ -156,11 +175,20 @@ export class Engine<Picture> {
     await this.inTurn(async () => {
       if (opening < this.newestBegun) throw new Cancelled('Another stack was opened meanwhile.');
       this.newestBegun = opening;
-      const session: Session = { dataset: new Dataset(source), indexed: false, truth, modelFiles: {} };
+      const session: Session = {
+        dataset: new Dataset(source),
+        indexed: false,
+        truth,
+        unusable: new Map(),
+        modelFiles: {},
+      };
       this.session = session;
       this.comparison.clear();
       this.library.keepOnly([]);
-      this.announce(session, source.indexed.then(() => Object.assign(session, { indexed: true })));
+      this.announce(
+        session,
+        source.indexed.then(() => Object.assign(session, { indexed: true })),
+      );
     });
     return { stack: source.info, settings };
   }
@@ -173,7 +201,11 @@ export class Engine<Picture> {
     );
   }
 
-  private async recipeSoFar(session: Session, method: Method, problem: Problem): Promise<{ recipe: Recipe; network?: NetworkStatus }> {
+  private async recipeSoFar(
+    session: Session,
+    method: Method,
+    problem: Problem,
+  ): Promise<{ recipe: Recipe; network?: NetworkStatus }> {
     if (method === 'ista' || method === 'fista') return { recipe: proximalRecipe(method, problem) };
     const file = session.modelFiles[method];
     if (!file) {
@@ -182,7 +214,10 @@ export class Engine<Picture> {
     }
     const { model, fileName } = file;
     const { scene } = problem.calibration;
-    return { recipe: scaledTo(model, scene), network: { training: model.training, origin: 'file', fileName, mismatch: mismatchOf(model, scene) } };
+    return {
+      recipe: scaledTo(model, scene),
+      network: { training: model.training, origin: 'file', fileName, mismatch: mismatchOf(model, scene) },
+    };
   }
 
   /** The preview's buffers serve one call at a time. */

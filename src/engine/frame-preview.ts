@@ -25,10 +25,19 @@ export class FramePreview {
   }
 
   samples(role: string, source: PixelSource, series: Series, frame: number): Promise<Samples> {
-    return this.memo.get(`${role} samples`, [source, series.channel, series.position, frame], () => source.read(series, frame, 1));
+    return this.memo.get(`${role} samples`, [source, series.channel, series.position, frame], () =>
+      source.read(series, frame, 1),
+    );
   }
 
-  async loaded(job: Job, role: string, grid: Grid, source: PixelSource, samples: Samples, background?: Background): Promise<Contents> {
+  async loaded(
+    job: Job,
+    role: string,
+    grid: Grid,
+    source: PixelSource,
+    samples: Samples,
+    background?: Background,
+  ): Promise<Contents> {
     const loader = await this.memo.get(`${role} loader`, [source, grid.margin, background], (arena) =>
       createFrameLoader(arena, grid, source.info.sampleType, background?.map),
     );
@@ -38,9 +47,16 @@ export class FramePreview {
     });
   }
 
-  async restored(job: Job, grid: Grid, observed: Contents, recipe: Recipe): Promise<Contents & { milliseconds: number }> {
-    const restorer = await this.memo.get(`${recipe.method} restorer`, [observed.buffer, ...identityOf(recipe)], (arena): Restorer =>
-      createRestorer(arena, grid, observed.buffer, recipe),
+  async restored(
+    job: Job,
+    grid: Grid,
+    observed: Contents,
+    recipe: Recipe,
+  ): Promise<Contents & { milliseconds: number }> {
+    const restorer = await this.memo.get(
+      `${recipe.method} restorer`,
+      [observed.buffer, ...identityOf(recipe)],
+      (arena): Restorer => createRestorer(arena, grid, observed.buffer, recipe),
     );
     return this.memo.get(recipe.method, [restorer, observed], async () => {
       // Other work and the compiling of pipelines are kept out of the time.
@@ -54,10 +70,17 @@ export class FramePreview {
 
   /** Hx: what the camera would have seen of an estimate. */
   async reblurred(job: Job, grid: Grid, method: Method, estimate: Contents, psf: Psf): Promise<Contents> {
-    const { buffer, dispatches } = await this.memo.get(`${method} blur`, [estimate.buffer, JSON.stringify(psf)], (arena) => {
-      const output = arena.storage('reblurred', gridLength(grid));
-      return { buffer: output, dispatches: createBlur(arena, grid, kernelOf(psf)).apply('forward', estimate.buffer, output) };
-    });
+    const { buffer, dispatches } = await this.memo.get(
+      `${method} blur`,
+      [estimate.buffer, JSON.stringify(psf)],
+      (arena) => {
+        const output = arena.storage('reblurred', gridLength(grid));
+        return {
+          buffer: output,
+          dispatches: createBlur(arena, grid, kernelOf(psf)).apply('forward', estimate.buffer, output),
+        };
+      },
+    );
     return this.memo.get(`${method} reblurred`, [buffer, estimate], async () => {
       await job.run(dispatches);
       return { buffer };

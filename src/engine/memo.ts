@@ -8,7 +8,8 @@ export class Memo {
 
   async get<T>(name: string, inputs: unknown[], compute: (arena: Arena) => T | Promise<T>): Promise<T> {
     const old = this.entries.get(name);
-    if (old?.inputs.length === inputs.length && old.inputs.every((input, i) => input === inputs[i])) return old.value as T;
+    if (old?.inputs.length === inputs.length && old.inputs.every((input, i) => input === inputs[i]))
+      return old.value as T;
     old?.arena.dispose();
     this.entries.delete(name);
     const arena = this.newArena();

@@ -109,7 +109,9 @@ export class ModelLibrary {
     );
     run.finished.then(
       async (model) => {
-        await this.cache.put(key, encodeModel(model)).catch((error) => this.report('The browser could not keep the trained model', error));
+        await this.cache
+          .put(key, encodeModel(model))
+          .catch((error) => this.report('The browser could not keep the trained model', error));
         run.origin = 'trained here';
         this.emit({ kind: 'changed' });
       },
