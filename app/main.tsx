@@ -3,7 +3,7 @@ import './ui/controls.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app.tsx';
-import { startSession } from './shell/start-session.ts';
+import { startSession } from './shell/open.ts';
 
 void startSession();
 

@@ -8,8 +8,8 @@ import { CrashBoundary } from './crash-boundary.tsx';
 import { DropTarget } from './drop-target.tsx';
 import { MessageList } from './message-list.tsx';
 import { NoWebGpu } from './no-webgpu.tsx';
+import { startSession } from './open.ts';
 import { useSession } from './session.ts';
-import { startSession } from './start-session.ts';
 import { TopBar } from './top-bar.tsx';
 
 /** Views of the one session. The choice between them appears once there are two. */

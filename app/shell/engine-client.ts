@@ -8,7 +8,10 @@ const listeners = new Set<(event: EngineEvent) => void>();
 /** Calls to a dead worker are never answered, so they are failed from here. */
 const unanswered = new Set<(error: Error) => void>();
 
-export function startEngine(): void {
+/** Starts an engine, unless one is running. */
+export function ensureEngine(): void {
+  if (connection) return;
+  useSession.setState({ breakdown: null, adapter: undefined, stack: null });
   const worker = new Worker(new URL('../../src/worker.ts', import.meta.url), { type: 'module' });
   worker.addEventListener('error', ({ message }) => breakDown(message || 'Its code could not be loaded.'));
   const engine = wrap<EngineApi>(worker);

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { messageOf } from '../../src/core/errors.ts';
+import { onEngineEvent } from './engine-client.ts';
 
 interface Message {
   text: string;
@@ -12,6 +13,8 @@ const NEWS_MS = 8000;
 const UNREPORTED = ['Cancelled', 'AbortError', 'GpuError'];
 
 export const useMessages = create<{ messages: Message[] }>(() => ({ messages: [] }));
+
+onEngineEvent((event) => event.kind === 'failed' && tell('error', event.message));
 
 /** An error stays until it is dismissed. */
 export function tell(kind: Message['kind'], text: string): void {

@@ -4,7 +4,7 @@ import type { Psf } from '../../src/core/psf.ts';
 import type { Settings } from '../../src/core/settings.ts';
 import type { SampleId } from '../../src/engine/api.ts';
 import { counted } from '../ui/format.ts';
-import { callEngine } from './engine-client.ts';
+import { callEngine, ensureEngine } from './engine-client.ts';
 import { reporting, tell } from './messages.ts';
 import { changeSettings, type Inputs, useSession } from './session.ts';
 
@@ -41,11 +41,12 @@ export function closeModel(method: LearnedMethod): Promise<void> {
   });
 }
 
-/** Gives a new engine the session's inputs. */
-export function reopen(settings: Settings | undefined): Promise<void> {
-  const { stack, truth, models } = useSession.getState().inputs;
+/** Starts an engine on the session's inputs: the sample at first, and after a breakdown whatever was open. */
+export function startSession(): Promise<void> {
+  const { inputs, opening, settings } = useSession.getState();
+  const { stack, truth, models } = inputs;
   return loading(stack, async () => {
-    await loadStack(stack, settings);
+    await loadStack(stack, opening > 0 ? settings : undefined);
     if (truth) await loadTruth(truth);
     for (const file of Object.values(models)) if (file) await loadModel(file);
   });
@@ -60,6 +61,8 @@ async function loading(what: Inputs['stack'], load: () => Promise<void>): Promis
 }
 
 async function loadStack(source: Inputs['stack'], settings?: Settings): Promise<void> {
+  // If it was a stack that broke the engine, the way out is to open another.
+  ensureEngine();
   const opened = await callEngine((engine) =>
     typeof source === 'string' ? engine.openSample(source) : engine.open(source),
   );

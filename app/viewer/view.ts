@@ -27,7 +27,8 @@ export const useView = create<View>(() => ({ panel: null, ...FRESH }));
 
 // An engine that was restarted has the same stack again, and the user keeps their place in it.
 useSession.subscribe((now, before) => {
-  if (now.opening !== before.opening && before.stack) useView.setState(FRESH);
+  const restarted = !before.stack && now.inputs.stack === before.inputs.stack;
+  if (now.opening !== before.opening && !restarted) useView.setState(FRESH);
 });
 
 export function cameraOf({ panel, aim }: Pick<View, 'panel' | 'aim'>, frame: Size | null): Camera | null {
