@@ -1,6 +1,7 @@
 // Finds the system's Chromium, and the flags that give it the best WebGPU adapter on this machine.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 
 const ON_PATH = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -28,7 +29,11 @@ const SWIFTSHADER_FLAGS = [
   '--use-angle=swiftshader',
 ];
 
-/** For Playwright's `chromium.launch`. Starts the browser once, to see which adapters it has. */
+const LINUX_GPU_DEVICES = ['/dev/dri', '/dev/nvidiactl'];
+/** With the hardware flags and no Vulkan driver, `requestAdapter` never answers. */
+const PROBE_MS = 20_000;
+
+/** For Playwright's `chromium.launch`. May start the browser once, to see which adapters it has. */
 export async function chromiumLaunchOptions(): Promise<{ executablePath: string; args: string[] }> {
   const executablePath = findChromium();
   return { executablePath, args: (await hasHardwareAdapter(executablePath)) ? HARDWARE_FLAGS : SWIFTSHADER_FLAGS };
@@ -56,17 +61,19 @@ function findChromium(): string {
 }
 
 async function hasHardwareAdapter(executablePath: string): Promise<boolean> {
+  if (process.platform === 'linux' && !LINUX_GPU_DEVICES.some(existsSync)) return false;
   const browser = await chromium.launch({ executablePath, args: HARDWARE_FLAGS });
   try {
     const page = await browser.newPage();
     // WebGPU needs a secure page. This one is answered here, without a request.
     await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
     await page.goto('http://localhost/');
-    return await page.evaluate(async () => {
+    const answer = page.evaluate(async () => {
       // The first answer can be null while the GPU process starts.
       const adapter = (await navigator.gpu?.requestAdapter()) ?? (await navigator.gpu?.requestAdapter());
       return adapter ? !adapter.info.isFallbackAdapter : false;
     });
+    return await Promise.race([answer, setTimeout(PROBE_MS, false, { ref: false })]);
   } finally {
     await browser.close();
   }
