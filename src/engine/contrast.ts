@@ -1,6 +1,6 @@
 import { kernelOf, psfWidth } from '../core/psf.ts';
 import type { Samples } from '../core/stack.ts';
-import { quantiles } from '../core/statistics.ts';
+import { clamp, quantiles } from '../core/statistics.ts';
 import type { Range, Scale } from '../core/view.ts';
 import type { Rendered } from './api.ts';
 import type { Problem } from './dataset.ts';
@@ -21,9 +21,12 @@ function calibratedScales({ survey, calibration }: Problem): Rendered['scales'] 
   const bright = sources.brightness * Math.exp(sources.spread);
   const spotHeight = kernelOf(survey.psf?.value ?? calibration.scene.psf).values.reduce((a, b) => Math.max(a, b));
   // A few spots among many pixels do not reach any percentile.
-  const inputTop = Math.min(survey.extent[1], Math.max(survey.bulk[1], survey.level + bright * spotHeight));
+  const typical = Math.max(survey.bulk[1] - survey.level, bright * spotHeight);
+  // A movie that bleaches starts far above its typical frame. The bound is for hot pixels, which must not dim the rest.
+  const height = clamp(0.7 * (survey.extent[1] - survey.level), typical, 2 * typical);
+  const inputTop = Math.min(survey.extent[1], survey.level + height);
   // A source between pixels is shared among them, the more so the wider the PSF.
-  const top = sources.onGrid ? bright : (0.6 * bright) / Math.max(1, psfWidth(calibration.scene.psf));
+  const top = sources.onGrid ? bright : (0.85 * bright) / Math.max(1, psfWidth(calibration.scene.psf));
   const symmetric = (reach: number): { range: Range; domain: Range } => ({
     range: [-reach, reach],
     domain: [-3 * reach, 3 * reach],

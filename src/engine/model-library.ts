@@ -52,6 +52,7 @@ export class ModelLibrary {
   async finished(request: TrainingRequest, signal: AbortSignal, watcher: (model: Model) => void): Promise<Model> {
     const run = await this.runFor(request);
     run.watchers.add(watcher);
+    if (run.origin === 'training') watcher(run.model);
     try {
       return await new Promise((resolve, reject) => {
         const cancel = (): void => reject(new Cancelled('Cancelled'));
