@@ -50,6 +50,7 @@ test('the stack is saved with the values of the panel, and a cancelled run chang
   ] as const) {
     await app.button(`Stop using ${model.name}`).click();
     await app.choose('Process stack', name);
+    await expect(page.getByText(`${name}: waiting for training`)).toBeVisible();
     await app.button('Cancel').click();
     await expect(
       page.getByText(`Cancelled: ${model.name.replace('spikes', 'movie').replace('safetensors', 'tif')}`),
