@@ -21,7 +21,11 @@ const PROBES = 768;
 const VALUES_PER_CELL = { fewest: 256, most: 1024 };
 /** Wider than any spot and its neighbours, so that a cell holds dark pixels. */
 const CELL_IN_PSF_WIDTHS = 6;
+const MOST_CELLS = 80 ** 2;
 const ROUNDS = 2;
+
+/** Reused for every frame. */
+const above = new Float32Array(PROBES);
 
 export function constantBackground(pixels: number, level: number): Background {
   return { map: new Float32Array(pixels).fill(level), probes: [], sigma: 0 };
@@ -29,9 +33,11 @@ export function constantBackground(pixels: number, level: number): Background {
 
 export function driftOf({ map, probes, sigma }: Background, frame: ArrayLike<number>): Drift {
   const shifts = probes.map(({ pixels }) => {
-    const above = new Float32Array(pixels.length);
     let count = 0;
-    for (const pixel of pixels) if (Number.isFinite(frame[pixel])) above[count++] = frame[pixel] - map[pixel];
+    for (let i = 0; i < pixels.length; i++) {
+      const value = frame[pixels[i]] - map[pixels[i]];
+      if (Number.isFinite(value)) above[count++] = value;
+    }
     return count > 0 ? darkLevel(above.subarray(0, count), sigma) : 0;
   });
   if (shifts.length < 2) return { offset: shifts[0] ?? 0, gain: 1 };
@@ -59,7 +65,14 @@ export function withoutBackground(background: Background, frame: Plane): Plane {
 
 export function estimateBackground(frames: Plane[], sigma: number, psfWidth: number): Background {
   const { width, height } = frames[0];
-  const side = Math.ceil(Math.max(8, CELL_IN_PSF_WIDTHS * psfWidth, Math.sqrt(VALUES_PER_CELL.fewest / frames.length)));
+  const side = Math.ceil(
+    Math.max(
+      8,
+      CELL_IN_PSF_WIDTHS * psfWidth,
+      Math.sqrt(VALUES_PER_CELL.fewest / frames.length),
+      Math.sqrt((width * height) / MOST_CELLS),
+    ),
+  );
   const [across, down] = [width, height].map((length) => Math.max(1, Math.floor(length / side)));
   let background = probed(new Float32Array(width * height), sigma);
   const cells: Plane = { width: across, height: down, values: new Float32Array(across * down) };
@@ -68,8 +81,8 @@ export function estimateBackground(frames: Plane[], sigma: number, psfWidth: num
   for (let round = 0; round < ROUNDS; round++) {
     const drifts = frames.map(({ values }) => driftOf(background, values));
     const typicalOffset = mean(drifts.map(({ offset }) => offset));
-    const above = cellLevels(frames, background, drifts, cells);
-    cells.values = opened({ ...cells, values: cells.values.map((level, i) => level + above[i] + typicalOffset) });
+    const remaining = cellLevels(frames, background, drifts, cells);
+    cells.values = opened({ ...cells, values: cells.values.map((level, i) => level + remaining[i] + typicalOffset) });
     background = probed(enlarged(cells, width, height), sigma);
   }
   return background;
@@ -77,16 +90,18 @@ export function estimateBackground(frames: Plane[], sigma: number, psfWidth: num
 
 function cellLevels(frames: Plane[], { map, sigma }: Background, drifts: Drift[], cells: Plane): Float32Array {
   const { width, height } = frames[0];
+  const { fewest, most } = VALUES_PER_CELL;
+  const perCell = Math.floor(clamp((fewest * MOST_CELLS) / cells.values.length, fewest, most));
   return cells.values.map((_, cell) => {
     const [i, j] = [cell % cells.width, Math.floor(cell / cells.width)];
     const [left, right] = [i, i + 1].map((edge) => Math.round((edge * width) / cells.width));
     const [top, bottom] = [j, j + 1].map((edge) => Math.round((edge * height) / cells.height));
     const area = (right - left) * (bottom - top);
-    const values = new Float32Array(Math.min(VALUES_PER_CELL.most, area * frames.length));
+    const values = new Float32Array(Math.min(perCell, area * frames.length));
     for (let n = 0; n < values.length; n++) {
       const frame = Math.floor((n * frames.length) / values.length);
-      // A large prime steps through the whole cell without repeating.
-      const within = (n * 104_729) % area;
+      // A prime steps through the whole cell without repeating.
+      const within = (n * 7919) % area;
       const pixel = (top + Math.floor(within / (right - left))) * width + left + (within % (right - left));
       values[n] = frames[frame].values[pixel] - drifts[frame].offset - drifts[frame].gain * map[pixel];
     }

@@ -40,7 +40,7 @@ export function addDeconvolve(program: Command): void {
     .description('restore the point sources in a stack; what is not given is estimated')
     .argument('<files...>', 'TIFF files or a folder, as one stack')
     .requiredOption('-o, --output <OUT.tif>', 'where to write')
-    .addOption(new Option('--method <name>', "default: the model's, or bd2n2").choices(METHODS))
+    .addOption(new Option('--method <name>', 'needed unless --model is given').choices(METHODS))
     .option('--layers <N>', 'iterations of ISTA or FISTA, or layers of BD²N²', countArgument(1, MAX_ITERATIONS))
     .option(
       '--lambda <VALUE>',
@@ -60,7 +60,8 @@ async function deconvolve(paths: string[], options: Options): Promise<void> {
   const stack = source.info;
   const range = frameRange(stack, options);
   const model = options.model === undefined ? undefined : await readModelFile(await openFile(options.model));
-  const method = options.method ?? model?.method ?? 'bd2n2';
+  const method = options.method ?? model?.method;
+  if (!method) throw new InputError(`Choose a --method: ${METHODS.join(', ')}.`);
   const settings = methodSettings(await settingsFrom(options), method, options);
   if (model) checkModel(model, method, settings, options);
   await checkOutput(options.output);

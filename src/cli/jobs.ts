@@ -23,6 +23,6 @@ export async function trainInView(job: Job, request: TrainingRequest, options: T
   );
   const { steps, frames, sources, loss } = model.training;
   const data = `${frames} ${sources ? 'simulated frames' : 'tiles of your pairs'}`;
-  say(`Trained     ${name}: ${steps} steps on ${data}, to a mean squared error of ${significant(loss ?? Number.NaN)}`);
+  say(`Trained     ${name}: ${steps} steps on ${data}, to a loss of ${significant(loss ?? Number.NaN)}`);
   return model;
 }

@@ -13,7 +13,7 @@ export interface Training {
   steps: number;
   plannedSteps: number;
   frames: number;
-  /** Mean squared error a pixel, in the units of the data; null before the first step. */
+  /** Mean squared distance from the targets a pixel, in the units of the data; null before the first step. */
   loss: number | null;
 }
 

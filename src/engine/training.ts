@@ -15,7 +15,8 @@ export type TrainingRequest = { scene: Scene; seed: number } & (
 
 /** Raise this whenever the same request would train another model, so that cached ones are passed over. */
 const TRAINER_VERSION = 1;
-const SIMULATED_FRAMES: Record<LearnedMethod, number> = { bd2n2: 24, drnn: 192 };
+/** BD²N² takes new frames at each step. It scales to brighter sources by its form; DRNN has to be shown some. */
+const DRAWS = { bd2n2: { frames: 16 }, drnn: { frames: 192, oddShare: 0.03 } };
 
 export function requestFor(
   method: LearnedMethod,
@@ -67,11 +68,15 @@ export function train(
     const start = untrainedModel(request);
     start.training.plannedSteps = steps ?? start.training.plannedSteps;
     if (pairs) start.training.sources = null;
-    const data = pairs ?? trainingPairs(request.scene, SIMULATED_FRAMES[request.method], request.seed);
+    const simulate = (batch: number): FramePairs =>
+      trainingPairs(request.scene, { ...DRAWS[request.method], seed: request.seed, batch });
+    const data = pairs ?? simulate(0);
+    const models =
+      start.method === 'bd2n2'
+        ? trainBd2n2(job, arena, start, data, pairs ? undefined : simulate)
+        : trainDrnn(job, arena, start, data);
     let model = start;
-    for await (model of start.method === 'bd2n2'
-      ? trainBd2n2(job, arena, start, data)
-      : trainDrnn(job, arena, start, data)) {
+    for await (model of models) {
       onProgress?.(model);
       await job.checkpoint();
     }

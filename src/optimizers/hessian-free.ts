@@ -19,6 +19,8 @@ export interface HessianFreeOptions {
   sketchesPerStep: number;
   /** In multiples of the loss. It keeps little data from steering the directions that it barely sees. */
   leastDamping: number;
+  /** Puts other data under the loss, before each step. */
+  resample?(step: number): void;
 }
 
 export interface HessianFreeStep {
@@ -33,13 +35,13 @@ const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
 /** How much of the old curvature estimate each step keeps. */
 const SKETCH_MEMORY = 0.5;
 
-/** Yields the start and then every step. The loss never rises: a step that would raise it is dropped. */
+/** Yields the start and then every step. A step that would raise the loss on its data is dropped. */
 export async function* hessianFree(
   job: Job,
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep, leastDamping }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep, leastDamping, resample }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
@@ -49,6 +51,10 @@ export async function* hessianFree(
   yield { step: 0, parameters, loss };
 
   for (let step = 1; step <= steps; step++) {
+    if (resample) {
+      resample(step);
+      loss = await problem.loss(job, parameters);
+    }
     const gradient = await problem.gradient(job);
     const kept = step === 1 ? 0 : SKETCH_MEMORY;
     for (let i = 0; i < curvature.length; i++) curvature[i] *= kept;

@@ -9,8 +9,6 @@ const LEAST_CROWDING = 0.004;
 /** Real spots are not all in focus, and no background is known exactly. */
 const WIDTH_SPREAD = 0.07;
 const BACKGROUND_ERROR_IN_SIGMAS = 0.3;
-/** A few sources are far brighter or dimmer than the rest, so that the networks learn to keep such ones too. */
-const ODD_SHARE = 0.03;
 /** Molecules label structures, so some of them lie along lines. */
 const LINES = { share: 0.5, count: 5 };
 
@@ -19,15 +17,30 @@ export function trainingDensity({ psf, sources }: Scene): number {
   return Math.max(sources.density, LEAST_CROWDING / Math.max(1, psfWidth(psf)) ** 2);
 }
 
+export interface Draw {
+  frames: number;
+  seed: number;
+  /** Each batch of a seed is other frames. */
+  batch?: number;
+  /** The share of sources that are far brighter or dimmer than the rest. */
+  oddShare?: number;
+}
+
 /** Small frames like those of the scene, from sparser than it to denser. */
-export function trainingPairs(scene: Scene, frames: number, seed: number): FramePairs {
+export function trainingPairs(scene: Scene, { frames, seed, batch = 0, oddShare = 0 }: Draw): FramePairs {
   const side = 8 * Math.round(clamp(5 * psfWidth(scene.psf), 8, 16));
   const [observed, truth] = [0, 1].map(() => new Float32Array(side * side * frames));
   for (let frame = 0; frame < frames; frame++) {
-    const random = seededRandom(seed, 3, frame);
+    const random = seededRandom(seed, 3, batch, frame);
     const [blurred, sources] = [emptyPlane(side, side), emptyPlane(side, side)];
     // The golden ratio spreads the densities evenly over any run of frames.
-    const emitters = scatter(scene, side, 2 * ((0.5 + frame * 0.618034) % 1) * trainingDensity(scene), random);
+    const emitters = scatter(
+      scene,
+      side,
+      2 * ((0.5 + frame * 0.618034) % 1) * trainingDensity(scene),
+      oddShare,
+      random,
+    );
     addSources(sources, emitters);
     addSpots(blurred, emitters, scene.psf);
     addNoise(blurred, scene.noise, random);
@@ -42,7 +55,7 @@ export function trainingPairs(scene: Scene, frames: number, seed: number): Frame
 }
 
 /** Sources lie beyond the frame too, as they do around a real crop. */
-function scatter({ psf, sources }: Scene, side: number, density: number, random: Random): Emitter[] {
+function scatter({ psf, sources }: Scene, side: number, density: number, oddShare: number, random: Random): Emitter[] {
   const beyond = kernelRadius(kernelOf(psf));
   const anywhere = (): number[] => [0, 1].map(() => random.uniform(-beyond - 0.5, side + beyond - 0.5));
   const lines = Array.from({ length: LINES.count }, () => [anywhere(), anywhere()]);
@@ -53,7 +66,7 @@ function scatter({ psf, sources }: Scene, side: number, density: number, random:
     return from.map((start, axis) => start + along * (to[axis] - start));
   };
   return Array.from({ length: random.poisson(density * (side + 2 * beyond) ** 2) }, () => {
-    const oddness = random.uniform() < ODD_SHARE ? random.uniform(-1.2, 1.2) : 0;
+    const oddness = random.uniform() < oddShare ? random.uniform(-1.2, 1.2) : 0;
     const [x, y] = place();
     return {
       x,

@@ -129,19 +129,20 @@ test('DRNN trains on pairs', async () => {
 });
 
 test.each([
-  ['deconvolve missing.tif -o out.tif', /missing.tif: no such file/],
-  ['deconvolve corpus/bad/text.tif -o out.tif', /text.tif: .*not a TIFF/],
-  ['deconvolve storm.tif -o storm.tif', /storm.tif: it is one of the inputs/],
-  ['deconvolve storm.tif -o nowhere/out.tif', /nowhere: no such file/],
-  ['deconvolve storm.tif -o out.tif --frames 5:13', /no frames 5 to 13/],
-  ['deconvolve storm.tif -o out.tif --channel 2', /no channel 2/],
-  ['deconvolve storm.tif -o out.tif --psf gaussian:0', /--psf gaussian:0/],
-  ['deconvolve storm.tif -o out.tif --psf zero.txt', /zero.txt: the PSF sums to 0/],
-  ['deconvolve storm.tif -o out.tif --noise 1,5', /--noise.*'1,5'/],
+  ['deconvolve missing.tif -o out.tif --method fista', /missing.tif: no such file/],
+  ['deconvolve corpus/bad/text.tif -o out.tif --method fista', /text.tif: .*not a TIFF/],
+  ['deconvolve storm.tif -o storm.tif --method fista', /storm.tif: it is one of the inputs/],
+  ['deconvolve storm.tif -o nowhere/out.tif --method fista', /nowhere: no such file/],
+  ['deconvolve storm.tif -o out.tif --method fista --frames 5:13', /no frames 5 to 13/],
+  ['deconvolve storm.tif -o out.tif --method fista --channel 2', /no channel 2/],
+  ['deconvolve storm.tif -o out.tif --method fista --psf gaussian:0', /--psf gaussian:0/],
+  ['deconvolve storm.tif -o out.tif --method fista --psf zero.txt', /zero.txt: the PSF sums to 0/],
+  ['deconvolve storm.tif -o out.tif --method fista --noise 1,5', /--noise.*'1,5'/],
   ['deconvolve storm.tif -o out.tif --method drnn --lambda 2', /--lambda is for/],
   ['deconvolve storm.tif -o out.tif --method drnn --model bd2n2.safetensors', /it is a BD²N² model/],
   ['deconvolve storm.tif -o out.tif --psf gaussian:2 --model bd2n2.safetensors', /another PSF/],
   ['train drnn -o out.tif --input storm.tif --truth truth.tif', /truth.tif: a truth must have the frames and size/],
+  ['deconvolve storm.tif -o out.tif', /Choose a --method/],
   ['train drnn -o out.tif', /Give --input, or --psf/],
 ])('%s exits 2 with one line', (line, cause) => {
   const { status, stderr } = attempt(line);
@@ -152,7 +153,7 @@ test.each([
 });
 
 test.runIf(process.platform === 'linux')('without an adapter it prints the command that gets one', () => {
-  const { status, stderr } = attempt('deconvolve storm.tif -o out.tif', {
+  const { status, stderr } = attempt('deconvolve storm.tif -o out.tif --method fista', {
     VK_ICD_FILENAMES: join(folder, 'none.json'),
   });
   expect(stderr).toMatch(/micromamba create .* mesa-lavapipe/);

@@ -6,26 +6,27 @@ import { dot, sum } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
-import { gridFor, toGrid } from '../../operators/grid.ts';
-import { hessianFree } from '../../optimizers/hessian-free.ts';
+import { gridFor, gridLength, toGrid } from '../../operators/grid.ts';
+import { hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
 import { parametersLike, proximalLayers } from './layers.ts';
 import { createObjective } from './objective.ts';
 
-const STEPS = 20;
+const STEPS = 24;
 /** The fewer the sources, the more of the loss is a few unlucky ones, which must not be learnt by heart. */
-const DAMPING_TIMES_SOURCES = 700;
+const DAMPING = { timesSources: 700, most: 10, onFreshData: 0.2 };
+const NEWEST_SHARE = 0.3;
+/**
+ * Beside the error of placing a molecule, a faint floor of noise costs nothing in squares, yet adds up to much light.
+ * Aiming this share of a source's brightness below zero in empty pixels charges for it, as an ℓ1 term would.
+ */
+const EMPTY_TARGET = 0.005;
 const CG_ITERATIONS = 5;
 const SKETCHES_PER_STEP = 2;
 /**
  * λ in deviations of Hᵀ(noise), and τ / ν. A few layers cannot wait for FISTA's momentum to build up, so the
  * start is bolder, though still stable: (stride − 1)(1 + 2 momentum) < 1.
  */
-const START = {
-  lambda: 2.5,
-  tauRatio: 6,
-  stride: 1.3,
-  momentum: 0.9,
-};
+const START = { lambda: 2.5, tauRatio: 6, stride: 1.3, momentum: 0.9 };
 /** τ decides the result and is slow to learn from afar, so the best of these multiples of λ is taken first. */
 const START_SCALES = [1, 2, 4, 8, 16, 64];
 
@@ -38,41 +39,66 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
   };
 }
 
-/** Yields the model after each of its planned steps. */
+/**
+ * Yields the model after each of its planned steps. With `freshPairs` each step sees new frames of the same shape,
+ * and the result is a running average, which evens out the luck of the last few.
+ */
 export async function* trainBd2n2(
   job: Job,
   arena: Arena,
   start: Bd2n2Model,
   pairs: FramePairs,
+  freshPairs?: (step: number) => FramePairs,
 ): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
   const grid = gridFor(pairs, pairs.frames, kernel);
   const layers = start.parameters.length / PARAMETERS_PER_LAYER;
-  const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
-  const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
-  const objective = createObjective(arena, createBlur(arena, grid, kernel), { observed, truth }, layers);
+  const buffers = {
+    observed: arena.storage('observed', gridLength(grid)),
+    truth: arena.storage('truth', gridLength(grid)),
+  };
+  const { sources } = start.training;
+  const empty = sources && !sources.onGrid ? -EMPTY_TARGET * sources.brightness : 0;
+  const load = ({ observed, truth }: FramePairs): void => {
+    const targets = truth.map((value) => value || empty);
+    job.gpu.write(buffers.observed, toGrid(grid, observed, 1 / start.scale));
+    job.gpu.write(buffers.truth, toGrid(grid, targets, 1 / start.scale));
+  };
+  load(pairs);
+  const objective = createObjective(arena, createBlur(arena, grid, kernel), buffers, layers);
 
-  let best = { parameters: start.parameters, loss: Number.POSITIVE_INFINITY };
-  for (const scale of START_SCALES) {
-    const parameters = startingParameters(start, layers, scale);
-    const loss = await objective.loss(job, parameters);
-    if (loss < best.loss) best = { parameters, loss };
-  }
-
-  const options = {
-    steps: start.training.plannedSteps,
+  const steps = start.training.plannedSteps;
+  const descent = hessianFree(job, arena, objective, await bestStart(job, objective, start, layers), {
+    steps,
     cgIterations: CG_ITERATIONS,
     sketchesPerStep: SKETCHES_PER_STEP,
-    leastDamping: Math.min(30, DAMPING_TIMES_SOURCES / effectiveSources(pairs.truth)),
-  };
-  for await (const { step, parameters, loss } of hessianFree(job, arena, objective, best.parameters, options)) {
+    leastDamping: freshPairs
+      ? DAMPING.onFreshData
+      : Math.min(DAMPING.most, DAMPING.timesSources / effectiveSources(pairs.truth)),
+    resample: freshPairs && ((step) => load(freshPairs(step))),
+  });
+  let average = start.parameters;
+  for await (const { step, parameters, loss } of descent) {
+    average =
+      freshPairs && step > steps / 2 ? average.map((old, i) => old + NEWEST_SHARE * (parameters[i] - old)) : parameters;
+    const frames = pairs.frames * (freshPairs ? step + 1 : 1);
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
     yield {
       ...start,
-      parameters,
-      training: { ...start.training, steps: step, frames: pairs.frames, loss: meanSquaredError },
+      parameters: average,
+      training: { ...start.training, steps: step, frames, loss: meanSquaredError },
     };
   }
+}
+
+async function bestStart(job: Job, objective: LeastSquares, model: Bd2n2Model, layers: number): Promise<Float32Array> {
+  let best = { parameters: model.parameters, loss: Number.POSITIVE_INFINITY };
+  for (const scale of START_SCALES) {
+    const parameters = startingParameters(model, layers, scale);
+    const loss = await objective.loss(job, parameters);
+    if (loss < best.loss) best = { parameters, loss };
+  }
+  return best.parameters;
 }
 
 /** How many equally bright pixels would share the loss as these do. */
