@@ -5,12 +5,13 @@ import { resolve } from 'node:path';
 import type { DenseLayer } from '../src/core/model.ts';
 import { dot } from '../src/core/statistics.ts';
 import { Arena } from '../src/gpu/arena.ts';
+import type { Gpu } from '../src/gpu/gpu.ts';
 import type { Job } from '../src/gpu/job.ts';
 import { download } from '../src/gpu/transfer.ts';
 import { flatten, forwardPass, layoutOf } from '../src/methods/drnn/network.ts';
 
 type TensorflowNetwork = (
-  device: GPUDevice,
+  gpu: Gpu,
   layers: DenseLayer[],
   patches: Float32Array,
   rows: number,
@@ -29,7 +30,7 @@ export async function tensorflowRun(job: Job, layers: DenseLayer[], rows: number
   const network: TensorflowNetwork = createRequire(`${folder}/`)('./tensorflow.cjs');
   const [{ inputs }, { outputs }] = [layers[0], layers[layers.length - 1]];
   const patches = Float32Array.from({ length: rows * inputs }, Math.random);
-  const peer = await network(job.gpu.device, layers, patches, rows);
+  const peer = await network(job.gpu, layers, patches, rows);
 
   const checked = 4;
   const ours = await Arena.during(job.gpu, async (arena) => {

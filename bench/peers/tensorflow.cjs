@@ -1,8 +1,10 @@
 // DRNN's matrix products and activations in TensorFlow.js, on the device that it is handed.
-const tf = require('@tensorflow/tfjs-core');
-const { WebGPUBackend } = require('@tensorflow/tfjs-backend-webgpu');
-
-module.exports = async function tensorflowNetwork(device, layers, patches, rows) {
+module.exports = async function tensorflowNetwork({ instance, device }, layers, patches, rows) {
+  // The backend looks for a browser's GPU, and registers one of its own when it is loaded.
+  Object.defineProperty(globalThis, 'navigator', { value: { gpu: instance, userAgent: '' } });
+  const tf = require('@tensorflow/tfjs-core');
+  const { WebGPUBackend } = require('@tensorflow/tfjs-backend-webgpu');
+  tf.removeBackend('webgpu');
   tf.env().set('PROD', true);
   tf.env().set('WEBGPU_CPU_FORWARD', false);
   tf.registerBackend('webgpu', () => new WebGPUBackend(device, device.adapterInfo));

@@ -9,7 +9,7 @@ import { type Background, constantBackground, driftOf, estimateBackground, witho
 import { estimateNoise } from './noise.ts';
 import { estimatePsfWidth } from './psf-width.ts';
 import { busiestRegion, crop, extentOf, type StackSample } from './sample.ts';
-import { estimateSources } from './sources.ts';
+import { estimateSources, looksContinuous } from './sources.ts';
 
 /** What a stack says about itself, before any setting. */
 export interface Survey {
@@ -33,6 +33,9 @@ const GIVEN = 'given';
 const TYPICAL_PSF_WIDTH = 1.3;
 /** λ in deviations of Hᵀ(noise). */
 const LAMBDA_IN_DEVIATIONS = 2.2;
+
+const CONTINUOUS_NOTICE =
+  'Much of the frame is lit and nothing blinks. These methods look for point sources, and will break a continuous image into spots.';
 
 export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   const extent = extentOf(frames);
@@ -65,6 +68,7 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   }
   const sources = found.psf && estimateSources(found.signal, found.noise.sigma, found.psf.value);
   const notices = hasGaps ? ['Some pixels are NaN or infinite; each is filled in from its neighbours.'] : [];
+  if (looksContinuous(found.signal, found.noise.sigma)) notices.push(CONTINUOUS_NOTICE);
   const tails = frames.map(({ values }) => quantiles(values, [0.02, 0.998]));
   const bulk: Survey['bulk'] = [median(tails.map(([low]) => low)), median(tails.map(([, high]) => high))];
   return { ...found, sources, extent, bulk, notices };
