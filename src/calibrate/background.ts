@@ -2,7 +2,7 @@
 // that follow bleaching and flicker.
 import { seededRandom } from '../core/random.ts';
 import type { Plane, Samples } from '../core/stack.ts';
-import { clamp, mean } from '../core/statistics.ts';
+import { clamp, mean, quantiles } from '../core/statistics.ts';
 import { darkLevel } from './dark-level.ts';
 
 export interface Background {
@@ -22,6 +22,7 @@ const VALUES_PER_CELL = { fewest: 256, most: 1024 };
 /** Wider than any spot and its neighbours, so that a cell holds dark pixels. */
 const CELL_IN_PSF_WIDTHS = 6;
 const MOST_CELLS = 80 ** 2;
+const FLAT_IN_STANDARD_ERRORS = 7;
 const ROUNDS = 2;
 
 /** Reused for every frame. */
@@ -77,27 +78,38 @@ export function estimateBackground(frames: Plane[], sigma: number, psfWidth: num
   let background = probed(new Float32Array(width * height), sigma);
   const cells: Plane = { width: across, height: down, values: new Float32Array(across * down) };
 
+  const { fewest, most } = VALUES_PER_CELL;
+  const available = Math.floor(width / across) * Math.floor(height / down) * frames.length;
+  const perCell = Math.min(available, Math.floor(clamp((fewest * MOST_CELLS) / (across * down), fewest, most)));
+
   // A slope within a cell reads as a lower level; the second round measures what the first left.
   for (let round = 0; round < ROUNDS; round++) {
     const drifts = frames.map(({ values }) => driftOf(background, values));
     const typicalOffset = mean(drifts.map(({ offset }) => offset));
-    const remaining = cellLevels(frames, background, drifts, cells);
+    const remaining = cellLevels(frames, background, drifts, cells, perCell);
     cells.values = opened({ ...cells, values: cells.values.map((level, i) => level + remaining[i] + typicalOffset) });
+    // A map no more uneven than its own noise would only add that noise to every frame.
+    const [low, high] = quantiles(cells.values, [0, 1]);
+    if (high - low < (FLAT_IN_STANDARD_ERRORS * sigma) / Math.sqrt(perCell)) cells.values.fill(mean(cells.values));
     background = probed(enlarged(cells, width, height), sigma);
   }
   return background;
 }
 
-function cellLevels(frames: Plane[], { map, sigma }: Background, drifts: Drift[], cells: Plane): Float32Array {
+function cellLevels(
+  frames: Plane[],
+  { map, sigma }: Background,
+  drifts: Drift[],
+  cells: Plane,
+  perCell: number,
+): Float32Array {
   const { width, height } = frames[0];
-  const { fewest, most } = VALUES_PER_CELL;
-  const perCell = Math.floor(clamp((fewest * MOST_CELLS) / cells.values.length, fewest, most));
   return cells.values.map((_, cell) => {
     const [i, j] = [cell % cells.width, Math.floor(cell / cells.width)];
     const [left, right] = [i, i + 1].map((edge) => Math.round((edge * width) / cells.width));
     const [top, bottom] = [j, j + 1].map((edge) => Math.round((edge * height) / cells.height));
     const area = (right - left) * (bottom - top);
-    const values = new Float32Array(Math.min(perCell, area * frames.length));
+    const values = new Float32Array(perCell);
     for (let n = 0; n < values.length; n++) {
       const frame = Math.floor((n * frames.length) / values.length);
       // A prime steps through the whole cell without repeating.

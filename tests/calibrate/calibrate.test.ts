@@ -81,6 +81,11 @@ test.each([1, 12])('%i frames of spikes on pixel centres are recognised as such'
   expectWithin(lambda, 2.2 * 2 * kernelNorm(kernelOf(gaussian(1.2))), 0.1);
 });
 
+test('a flat background gets a flat map', async () => {
+  const { background } = await simulated({ ...PAPER_SPIKES, frames: 2 });
+  expect(new Set(background.map).size).toBe(1);
+});
+
 test('noise alone gives an assumed PSF, and says so', async () => {
   const { origins, notices } = (await simulated({ ...PAPER_SPIKES, count: 0, frames: 4 })).calibration;
   expect(origins.psf).toMatch(/assumed/);

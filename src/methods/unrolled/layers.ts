@@ -54,16 +54,20 @@ export function parametersLike(layers: Layer[], tauRatio: number): Float32Array 
   );
 }
 
-/** Least squares against u − 1 for ν = 1. Below the threshold the line is negative, which ψ turns into zero. */
-function fitSoftThreshold(tau: number): Float64Array {
-  const normal = new Float64Array(LET_TERMS ** 2);
-  const rightSide = new Float64Array(LET_TERMS);
+/**
+ * Least squares against u − 1 for ν = 1. Below the threshold the line is negative, which ψ turns into zero.
+ * c₁ is held at 1: any less would shrink bright sources in every layer, and undo the sharpening.
+ */
+function fitSoftThreshold(tau: number): number[] {
+  const free = LET_TERMS - 1;
+  const normal = new Float64Array(free * free);
+  const rightSide = new Float64Array(free);
   for (let u = 0.5; u < 5 * tau; u += tau / 100) {
-    const basis = Array.from({ length: LET_TERMS }, (_, k) => u * Math.exp((-k * u * u) / (2 * tau * tau)));
-    for (let i = 0; i < LET_TERMS; i++) {
-      rightSide[i] += basis[i] * (u - 1);
-      for (let j = 0; j < LET_TERMS; j++) normal[i * LET_TERMS + j] += basis[i] * basis[j];
+    const basis = Array.from({ length: free }, (_, k) => u * Math.exp((-(k + 1) * u * u) / (2 * tau * tau)));
+    for (let i = 0; i < free; i++) {
+      rightSide[i] -= basis[i];
+      for (let j = 0; j < free; j++) normal[i * free + j] += basis[i] * basis[j];
     }
   }
-  return solveCholesky(cholesky(normal, LET_TERMS) as Float64Array, rightSide);
+  return [1, ...solveCholesky(cholesky(normal, free) as Float64Array, rightSide)];
 }

@@ -1,6 +1,6 @@
 // BD²N², section 2.2: start from FISTA and learn every layer's activation, step and momentum.
 import { type Bd2n2Model, PARAMETERS_PER_LAYER } from '../../core/model.ts';
-import { kernelNorm, kernelOf } from '../../core/psf.ts';
+import { kernelNorm, kernelOf, psfWidth } from '../../core/psf.ts';
 import type { FramePairs, Scene } from '../../core/scene.ts';
 import { dot, sum } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
@@ -17,9 +17,9 @@ const DAMPING = { timesSources: 700, most: 10, onFreshData: 0.2 };
 const NEWEST_SHARE = 0.3;
 /**
  * Beside the error of placing a molecule, a faint floor of noise costs nothing in squares, yet adds up to much light.
- * Aiming this share of a source's brightness below zero in empty pixels charges for it, as an ℓ1 term would.
+ * Aiming below zero in empty pixels charges for it, as an ℓ1 term would. The aim is this times brightness / σ².
  */
-const EMPTY_TARGET = 0.005;
+const EMPTY_TARGET = 0.008;
 const CG_ITERATIONS = 5;
 const SKETCHES_PER_STEP = 2;
 /**
@@ -58,7 +58,8 @@ export async function* trainBd2n2(
     truth: arena.storage('truth', gridLength(grid)),
   };
   const { sources } = start.training;
-  const empty = sources && !sources.onGrid ? -EMPTY_TARGET * sources.brightness : 0;
+  const empty =
+    sources && !sources.onGrid ? (-EMPTY_TARGET * sources.brightness) / Math.max(1, psfWidth(start.psf)) ** 2 : 0;
   const load = ({ observed, truth }: FramePairs): void => {
     const targets = truth.map((value) => value || empty);
     job.gpu.write(buffers.observed, toGrid(grid, observed, 1 / start.scale));
