@@ -48,3 +48,16 @@ export async function corners(stack: PixelSource, series: Partial<Series> = {}):
   const values = await stack.read({ channel: 0, position: 0, ...series }, 0, frames);
   return Array.from({ length: frames }, (_, frame) => values[frame * width * height]);
 }
+
+/** Runs `before` ahead of each read that starts at or past `offset`. */
+export function intercepted(file: NamedBlob, offset: number, before: () => Promise<void>): NamedBlob {
+  return {
+    ...file,
+    slice: (start, end) => ({
+      async arrayBuffer() {
+        if (start >= offset) await before();
+        return file.slice(start, end).arrayBuffer();
+      },
+    }),
+  };
+}

@@ -1,26 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import type { NamedBlob } from '../../src/core/stack.ts';
 import { openStack } from '../../src/formats/open-stack.ts';
-import { blobOf, corners } from './blobs.ts';
+import { blobOf, corners, intercepted } from './blobs.ts';
 import { buildTiff, flatPage } from './build-tiff.ts';
 
 const SERIES = { channel: 0, position: 0 };
 const range = (length: number) => Array.from({ length }, (_, i) => i);
 const movie = (frames: number) => range(frames).map((i) => flatPage(i));
-
-/** Runs `before` ahead of each read that starts at or past `offset`. */
-function intercepted(file: NamedBlob, offset: number, before: () => Promise<void>): NamedBlob {
-  return {
-    ...file,
-    slice: (start, end) => ({
-      async arrayBuffer() {
-        if (start >= offset) await before();
-        return file.slice(start, end).arrayBuffer();
-      },
-    }),
-  };
-}
 
 describe('background indexing', () => {
   test('frame 0 is readable before the index is complete, and a later frame waits for it', async () => {

@@ -1,4 +1,4 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { learnedLayers, parametersLike, proximalLayers } from '../../src/methods/unrolled/layers.ts';
 import { linearExpansion } from '../oracles/unrolled.ts';
 import { expectClose } from '../support/close.ts';
@@ -14,13 +14,15 @@ test("BD²N² starts with FISTA's steps and momentum, and τ as a multiple of ν
   expectClose([start[0].threshold], [6 * NU], 1e-7);
 });
 
-test('its LET starts near the soft threshold', () => {
+test('its LET starts near the soft threshold, and keeps bright sources whole', () => {
   const [{ coefficients, threshold }] = start;
   const inputs = Array.from({ length: 100 }, (_, i) => (NU * (i - 10)) / 5);
   const outputs = inputs.map((u) => linearExpansion(coefficients, threshold, u));
   expectClose(
     outputs,
     inputs.map((u) => Math.max(0, u - NU)),
-    0.04,
+    // Keeping them whole leaves it ν above the threshold's line, which is 0.056 of the largest output here.
+    0.056,
   );
+  expect(linearExpansion(coefficients, threshold, 1000)).toBeCloseTo(1000, 6);
 });

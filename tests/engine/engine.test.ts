@@ -1,0 +1,100 @@
+import { expect, test, vi } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
+import { Engine } from '../../src/engine/engine.ts';
+import { blobOf, fixture, intercepted } from '../formats/blobs.ts';
+import { buildTiff, flatPage } from '../formats/build-tiff.ts';
+import { useGpu } from '../support/gpu.ts';
+
+const host = useGpu();
+const colours = { plain: new Uint8Array(1024), signed: new Uint8Array(1024) };
+const camera = { width: 8, height: 8, centre: { x: 2, y: 1 }, zoom: 2 };
+const ask = (engine, panels, settings = {}, frame = 0) =>
+  engine.render({
+    settings: { ...DEFAULT_SETTINGS, iterations: 3, ...settings },
+    frame,
+    panels,
+    mode: 'result',
+    camera,
+    colours,
+    contrast: {},
+  });
+const calibrated = (engine) =>
+  vi.waitFor(async () => expect((await ask(engine, [])).calibration).not.toBeNull(), { timeout: 60_000 });
+
+function createEngine(cache = { get: async () => undefined, put: async () => undefined }) {
+  const events = [];
+  const surface = { format: 'rgba8unorm', picture: () => 'picture' };
+  return { events, engine: new Engine(host.gpu, { surface, cache, emit: (event) => events.push(event) }) };
+}
+
+test('the first frame shows while the rest is still being indexed, and the methods follow', async () => {
+  let release;
+  const gate = new Promise((resolve) => {
+    release = resolve;
+  });
+  const { engine } = createEngine();
+  const pages = Array.from({ length: 9 }, (_, i) => flatPage(40 + i));
+  await engine.open([intercepted(buildTiff('a.tif', pages, { gap: 1e6 }), 4e6, () => gate)]);
+
+  const early = await ask(engine, ['blurred', 'fista']);
+  expect(early).toMatchObject({
+    indexed: false,
+    calibration: null,
+    panels: [{ picture: 'picture' }, { picture: null }],
+  });
+  expect((await engine.probe([{ x: 0.5, y: 0.5 }])).blurred[0]).toBe(40);
+
+  release();
+  await calibrated(engine);
+  expect(await ask(engine, ['blurred', 'fista'], {}, 8)).toMatchObject({
+    indexed: true,
+    panels: [{}, { picture: 'picture' }],
+  });
+  expect((await engine.probe([{ x: 0.5, y: 0.5 }])).blurred[0]).toBe(48);
+});
+
+test('a PSF too wide for DRNN is explained in its panel, and the others go on', async () => {
+  const { engine } = createEngine();
+  await engine.open([fixture('made/u16_le.tif')]);
+  await calibrated(engine);
+  const { panels } = await ask(engine, ['fista', 'drnn'], { psf: { kind: 'gaussian', sigma: 8 } });
+  expect(panels).toMatchObject([
+    { picture: 'picture' },
+    { picture: null, problem: expect.stringMatching(/up to 31 pixels/) },
+  ]);
+});
+
+test('GPU memory goes with its stack, and a file that fails leaves the stack open', async () => {
+  const before = host.gpu.bytesInUse;
+  const { engine } = createEngine();
+  await engine.open([fixture('made/u16_le.tif')]);
+  await calibrated(engine);
+  for (const sigma of [1, 1.1, 1.2]) await ask(engine, ['blurred', 'fista'], { psf: { kind: 'gaussian', sigma } });
+  await expect(engine.open([blobOf('notes.tif', 'some notes')])).rejects.toThrow(/^notes.tif: /);
+  expect((await ask(engine, ['blurred'])).stack.name).toBe('u16_le.tif');
+  expect(host.gpu.bytesInUse).toBeGreaterThan(before);
+  await engine.open([fixture('made/u8_le.tif')]);
+  expect(host.gpu.bytesInUse).toBe(before);
+});
+
+test('an export waits for training, and survives a damaged, full cache and a change of settings', async () => {
+  const { engine, events } = createEngine({
+    get: async () => Uint8Array.of(1, 2),
+    put: () => Promise.reject(new Error('no room')),
+  });
+  await engine.open([fixture('made/u16_le.tif')]);
+  await calibrated(engine);
+  let written = 0;
+  const exported = engine.exportStack(
+    { id: 1, method: 'bd2n2', settings: { ...DEFAULT_SETTINGS, layers: 1 } },
+    async (bytes) => {
+      written += bytes.length;
+    },
+  );
+  await vi.waitFor(() => expect(events.some(({ stage }) => stage === 'training')).toBe(true), { timeout: 60_000 });
+  await ask(engine, ['blurred'], { layers: 2 });
+  await exported;
+  expect(written).toBeGreaterThan(5 * 37 * 21 * 4);
+  expect(events.findLast(({ stage }) => stage === 'training')).toMatchObject({ done: 24, total: 24 });
+  expect(events).toContainEqual({ kind: 'failed', message: expect.stringMatching(/could not keep.*no room/) });
+});
