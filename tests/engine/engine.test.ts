@@ -28,7 +28,7 @@ function createEngine(cache = { get: async () => undefined, put: async () => und
 }
 
 test('the first frame shows while the rest is still being indexed, and the methods follow', async () => {
-  let release;
+  let release = () => {};
   const gate = new Promise((resolve) => {
     release = resolve;
   });
