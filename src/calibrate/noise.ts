@@ -1,8 +1,10 @@
 // Optics pass almost nothing at the finest checkerboard, so what a high-order difference leaves is noise,
 // however dense the sources (after Immerkær 1996). Its variance is fitted as a line in the local level.
+
 import type { Plane } from '../core/stack.ts';
 import { fitLine, mean, quantiles, robustDeviation } from '../core/statistics.ts';
 import { filterInside } from './filter.ts';
+import { joined } from './sample.ts';
 
 export interface NoiseLine {
   /** The deviation of a pixel whose expected value is `level`. */
@@ -56,11 +58,4 @@ export function estimateNoise(frames: Plane[], floor: number): NoiseLine {
     line.slope > 3 * line.slopeError ? line : fitLine(points.map((point) => ({ ...point, x: 0 })));
   const least = Math.max(floor * floor, Math.min(...points.map(({ y }) => y)) / 2);
   return { sigmaAt: (level) => Math.sqrt(Math.max(least, intercept + slope * level)), gain: slope };
-}
-
-function joined(planes: Plane[]): Float32Array {
-  const { length } = planes[0].values;
-  const all = new Float32Array(planes.length * length);
-  for (const [i, { values }] of planes.entries()) all.set(values, i * length);
-  return all;
 }

@@ -85,3 +85,11 @@ export function extentOf(frames: Plane[]): [number, number] {
   }
   return [low, high];
 }
+
+/** The values of planes of one size, back to back. */
+export function joined(planes: Plane[]): Float32Array {
+  const { length } = planes[0].values;
+  const all = new Float32Array(planes.length * length);
+  for (const [i, { values }] of planes.entries()) all.set(values, i * length);
+  return all;
+}

@@ -1,8 +1,16 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { MAX_LEARNED_LAYERS, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
+import { countLayers, MAX_LEARNED_LAYERS, type Model } from '../core/model.ts';
 import { describePsf } from '../core/psf.ts';
-import { MAX_ITERATIONS, METHOD_NAMES, METHODS, type Method, nonNegative, type Settings } from '../core/settings.ts';
+import {
+  isProximal,
+  MAX_ITERATIONS,
+  METHOD_NAMES,
+  METHODS,
+  type Method,
+  nonNegative,
+  type Settings,
+} from '../core/settings.ts';
 import { checkFitsGpu, checkSeries, Dataset, type Problem, proximalRecipe } from '../engine/dataset.ts';
 import { restoredTiff } from '../engine/export.ts';
 import { mismatchOf, samePsf, scaledTo } from '../engine/model-fit.ts';
@@ -77,7 +85,7 @@ async function deconvolve(paths: string[], options: Options): Promise<void> {
     for (const each of series) {
       const problem = await dataset.problem(each);
       if (stack.channels > 1) say(`Channel ${each.channel + 1}`);
-      sayCalibration(problem.calibration, method === 'ista' || method === 'fista');
+      sayCalibration(problem.calibration, isProximal(method));
       tasks.push({ problem, recipe: await recipeFor(job, method, problem, model) });
     }
     await withProgress(METHOD_NAMES[method], (update) =>
@@ -91,7 +99,7 @@ async function deconvolve(paths: string[], options: Options): Promise<void> {
 
 /** An option that the method would ignore is refused, so that nobody believes it had an effect. */
 function methodSettings(settings: Settings, method: Method, { layers, lambda }: Options): Settings {
-  if (method === 'ista' || method === 'fista') {
+  if (isProximal(method)) {
     return { ...settings, iterations: layers ?? settings.iterations, lambda: lambda ?? settings.lambda };
   }
   if (lambda !== undefined)
@@ -109,12 +117,12 @@ function checkModel(model: Model, method: Method, { psf }: Settings, options: Op
   if (model.method !== method) refuse(`it is a ${METHOD_NAMES[model.method]} model, and the method is ${method}`);
   if (psf && options.psf && !samePsf(psf, model.psf))
     refuse(`it was trained for another PSF (${describePsf(model.psf)}) than --psf gives`);
-  const layers = model.method === 'bd2n2' ? model.parameters.length / PARAMETERS_PER_LAYER : undefined;
+  const layers = model.method === 'bd2n2' ? countLayers(model.parameters) : undefined;
   if (options.layers && options.layers !== layers) refuse(`it has ${layers} layers, not ${options.layers}`);
 }
 
 async function recipeFor(job: Job, method: Method, problem: Problem, model: Model | undefined): Promise<Recipe> {
-  if (method === 'ista' || method === 'fista') return proximalRecipe(method, problem);
+  if (isProximal(method)) return proximalRecipe(method, problem);
   if (!model) return trainInView(job, requestFor(method, problem));
   const { scene } = problem.calibration;
   const mismatch = mismatchOf(model, scene);

@@ -52,3 +52,7 @@ export type Model = Bd2n2Model | DrnnModel;
 export const LET_TERMS = 5;
 export const PARAMETERS_PER_LAYER = LET_TERMS + 3;
 export const MAX_LEARNED_LAYERS = 64;
+
+export function countLayers(parameters: Float32Array): number {
+  return parameters.length / PARAMETERS_PER_LAYER;
+}

@@ -2,11 +2,17 @@ import * as v from 'valibot';
 import { MAX_LEARNED_LAYERS } from './model.ts';
 import { MAX_PSF_SIGMA, MAX_PSF_SIZE, MIN_PSF_SIGMA, type Psf } from './psf.ts';
 import type { Scene } from './scene.ts';
+import { sum } from './statistics.ts';
 
 export const METHODS = ['ista', 'fista', 'bd2n2', 'drnn'] as const;
 export type Method = (typeof METHODS)[number];
 
 export const METHOD_NAMES: Record<Method, string> = { ista: 'ISTA', fista: 'FISTA', bd2n2: 'BD²N²', drnn: 'DRNN' };
+
+/** The methods that follow λ, and have nothing to train. */
+export function isProximal(method: Method): method is 'ista' | 'fista' {
+  return method === 'ista' || method === 'fista';
+}
 
 export const MAX_ITERATIONS = 5000;
 
@@ -73,9 +79,7 @@ export const PsfSchema: v.GenericSchema<Psf> = v.pipe(
     }),
   ]),
   v.check(
-    (psf) =>
-      psf.kind === 'gaussian' ||
-      (psf.values.length === psf.width * psf.height && psf.values.reduce((a, b) => a + b) > 0),
+    (psf) => psf.kind === 'gaussian' || (psf.values.length === psf.width * psf.height && sum(psf.values) > 0),
     'The values must fill the kernel and have a positive sum',
   ),
 );

@@ -1,7 +1,7 @@
 import { extentOf, sampleStack } from '../calibrate/sample.ts';
 import { Cancelled, InputError, messageOf } from '../core/errors.ts';
 import { LEARNED_METHODS, type LearnedMethod, type Model } from '../core/model.ts';
-import { DEFAULT_SETTINGS, type Method, type Settings } from '../core/settings.ts';
+import { DEFAULT_SETTINGS, isProximal, type Method, type Settings } from '../core/settings.ts';
 import type { NamedBlob, PixelSource } from '../core/stack.ts';
 import type { PanelId, Point } from '../core/view.ts';
 import { createPainter, type Surface } from '../display/painter.ts';
@@ -141,7 +141,7 @@ export class Engine<Picture> {
     try {
       const problem = await session.dataset.problem(settings);
       const recipe =
-        (method === 'bd2n2' || method === 'drnn') && !session.modelFiles[method]
+        !isProximal(method) && !session.modelFiles[method]
           ? await this.library.finished(requestFor(method, problem), stop.signal, ({ training }) =>
               report('training', training.steps, training.plannedSteps),
             )
@@ -206,7 +206,7 @@ export class Engine<Picture> {
     method: Method,
     problem: Problem,
   ): Promise<{ recipe: Recipe; network?: NetworkStatus }> {
-    if (method === 'ista' || method === 'fista') return { recipe: proximalRecipe(method, problem) };
+    if (isProximal(method)) return { recipe: proximalRecipe(method, problem) };
     const file = session.modelFiles[method];
     if (!file) {
       const { model, origin } = await this.library.current(requestFor(method, problem));

@@ -1,6 +1,7 @@
 import type { Model } from '../core/model.ts';
 import { describePsf, kernelOf, type Psf } from '../core/psf.ts';
 import type { Scene } from '../core/scene.ts';
+import { sum } from '../core/statistics.ts';
 
 /** The share of the light that two PSFs may place differently and still count as one: about 5% in a Gaussian's σ. */
 const PSF_TOLERANCE = 0.04;
@@ -17,7 +18,7 @@ export function samePsf(a: Psf, b: Psf): boolean {
       difference.set(offset, (difference.get(offset) ?? 0) + sign * value);
     }
   }
-  return [...difference.values()].reduce((total, value) => total + Math.abs(value), 0) / 2 <= PSF_TOLERANCE;
+  return sum(Array.from(difference.values(), Math.abs)) / 2 <= PSF_TOLERANCE;
 }
 
 /** How a model from a file differs from the data, in words, if it does. */

@@ -1,5 +1,5 @@
 import { withoutBackground } from '../calibrate/background.ts';
-import { crop, regionsOf } from '../calibrate/sample.ts';
+import { crop, joined, regionsOf } from '../calibrate/sample.ts';
 import { InputError } from '../core/errors.ts';
 import type { LearnedMethod } from '../core/model.ts';
 import { seededRandom } from '../core/random.ts';
@@ -50,10 +50,6 @@ export async function readPairs(
   if (tiles.length === 0)
     throw new InputError(`${truth.info.name}: it is blank, or NaN in every part, so there is nothing to learn from.`);
 
-  const joined = (side: number): Float32Array => {
-    const all = new Float32Array(tiles.length * width * height);
-    for (const [i, pair] of tiles.entries()) all.set(pair[side].values, i * width * height);
-    return all;
-  };
-  return { width, height, frames: tiles.length, observed: joined(0), truth: joined(1) };
+  const [observed, known] = [0, 1].map((side) => joined(tiles.map((pair) => pair[side])));
+  return { width, height, frames: tiles.length, observed, truth: known };
 }

@@ -1,4 +1,4 @@
-import { type LearnedMethod, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
+import { countLayers, type LearnedMethod, type Model } from '../core/model.ts';
 import type { FramePairs, Scene } from '../core/scene.ts';
 import type { Calibration, Settings } from '../core/settings.ts';
 import { Arena } from '../gpu/arena.ts';
@@ -34,7 +34,7 @@ export function requestOf(model: Model): TrainingRequest | undefined {
   if (!sources) return undefined;
   const scene = { psf: model.psf, noise: model.noise, sources };
   if (model.method === 'drnn') return { method: 'drnn', scene, seed };
-  return { method: 'bd2n2', scene, seed, layers: model.parameters.length / PARAMETERS_PER_LAYER };
+  return { method: 'bd2n2', scene, seed, layers: countLayers(model.parameters) };
 }
 
 export function requestKey(request: TrainingRequest): string {

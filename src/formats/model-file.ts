@@ -1,6 +1,6 @@
 // A model as safetensors. docs/formats.md describes the layout.
 import * as v from 'valibot';
-import { type DenseLayer, MAX_LEARNED_LAYERS, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
+import { countLayers, type DenseLayer, MAX_LEARNED_LAYERS, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
 import { nonNegative, PsfSchema, positive, wholeNumber } from '../core/settings.ts';
 import type { NamedBlob } from '../core/stack.ts';
 import { explain } from './explain.ts';
@@ -42,7 +42,7 @@ export function encodeModel(model: Model): Uint8Array<ArrayBuffer> {
   const tensors = new Map<string, Tensor>();
   if (model.method === 'bd2n2') {
     const values = model.parameters;
-    tensors.set('parameters', { shape: [values.length / PARAMETERS_PER_LAYER, PARAMETERS_PER_LAYER], values });
+    tensors.set('parameters', { shape: [countLayers(values), PARAMETERS_PER_LAYER], values });
   } else {
     for (const [l, { inputs, outputs, weight, bias, t }] of model.layers.entries()) {
       tensors.set(`layers.${l}.weight`, { shape: [outputs, inputs], values: weight });

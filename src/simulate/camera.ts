@@ -2,6 +2,7 @@ import { gaussian, kernelOf, type Psf } from '../core/psf.ts';
 import type { Random } from '../core/random.ts';
 import type { Noise } from '../core/scene.ts';
 import type { Plane } from '../core/stack.ts';
+import { sum } from '../core/statistics.ts';
 
 /** A point source. Pixel centres have whole coordinates. */
 export interface Emitter {
@@ -67,7 +68,7 @@ function addGaussian(plane: Plane, { x, y, brightness }: Emitter, sigma: number)
     const line = Array.from({ length: 2 * reach + 1 }, (_, i) =>
       gaussian(Math.round(centre) - reach + i - centre, sigma),
     );
-    const total = line.reduce((sum, value) => sum + value);
+    const total = sum(line);
     return line.map((value) => value / total);
   };
   const [across, down] = [profile(x), profile(y)];

@@ -1,6 +1,6 @@
 // ISTA (Daubechies et al. 2004), FISTA (Beck and Teboulle 2009) and BD²N² (Bhowmik et al. 2017) as lists of layers.
 import { cholesky, solveCholesky } from '../../core/cholesky.ts';
-import { LET_TERMS, PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { countLayers, LET_TERMS, PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { type Kernel, lipschitzBound } from '../../core/psf.ts';
 
 export type Activation = 'soft-threshold' | 'let';
@@ -28,7 +28,7 @@ export function proximalLayers(method: 'ista' | 'fista', kernel: Kernel, lambda:
 
 /** `scale` is the unit in which the parameters were trained. ψ is homogeneous in u and τ, so only τ needs it. */
 export function learnedLayers(parameters: Float32Array, scale: number): Layer[] {
-  const count = parameters.length / PARAMETERS_PER_LAYER;
+  const count = countLayers(parameters);
   return Array.from({ length: count }, (_, index) => {
     const own = Array.from(parameters.subarray(index * PARAMETERS_PER_LAYER, (index + 1) * PARAMETERS_PER_LAYER));
     const [logTau, logStep, momentum] = own.slice(LET_TERMS);

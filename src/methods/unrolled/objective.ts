@@ -1,4 +1,5 @@
 // BD²N²'s training loss J(c) = ½ Σ‖Xᴸ − X‖² (section 2.2), with its exact first derivatives.
+
 import hashSource from '../../../shaders/hash.wgsl?raw';
 import backwardSource from '../../../shaders/unrolled/backward.wgsl?raw';
 import layerSource from '../../../shaders/unrolled/layer.wgsl?raw';
@@ -7,6 +8,7 @@ import derivativesSource from '../../../shaders/unrolled/let-derivatives.wgsl?ra
 import seedSource from '../../../shaders/unrolled/seed.wgsl?raw';
 import tangentSource from '../../../shaders/unrolled/tangent.wgsl?raw';
 import { PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { sum } from '../../core/statistics.ts';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
@@ -89,7 +91,7 @@ export function createObjective(
       solver.setLayers(learnedLayers(parameters, 1));
       await solver.run(job);
       await job.run([seedError, ...squaredError.dispatches]);
-      return (await download(gpu, squaredError.sums.buffer, 4)).reduce((sum, value) => sum + value) / 2;
+      return sum(await download(gpu, squaredError.sums.buffer, 4)) / 2;
     },
     async gradient(job) {
       await backpropagate(job, seedError);

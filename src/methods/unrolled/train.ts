@@ -1,5 +1,5 @@
 // BD²N², section 2.2: start from FISTA and learn every layer's activation, step and momentum.
-import { type Bd2n2Model, PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { type Bd2n2Model, countLayers } from '../../core/model.ts';
 import { kernelNorm, kernelOf, psfWidth } from '../../core/psf.ts';
 import type { FramePairs, Scene } from '../../core/scene.ts';
 import { dot, sum } from '../../core/statistics.ts';
@@ -52,7 +52,7 @@ export async function* trainBd2n2(
 ): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
   const grid = gridFor(pairs, pairs.frames, kernel);
-  const layers = start.parameters.length / PARAMETERS_PER_LAYER;
+  const layers = countLayers(start.parameters);
   const buffers = {
     observed: arena.storage('observed', gridLength(grid)),
     truth: arena.storage('truth', gridLength(grid)),
