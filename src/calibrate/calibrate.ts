@@ -79,9 +79,7 @@ export function calibrate(survey: Survey, settings: Settings): Calibration {
   const psf = settings.psf ?? survey.psf?.value ?? gaussianPsf(TYPICAL_PSF_WIDTH);
   const noise = { ...survey.noise, sigma: settings.noise ?? survey.noise.sigma };
   const kernel = kernelOf(psf);
-  // A Gaussian of another width says nothing new about the sources; a kernel of another shape does.
-  const found =
-    psf.kind === 'gaussian' && !psf.size ? survey.sources : estimateSources(survey.signal, survey.noise.sigma, psf);
+  const found = sourcesUnder(survey, psf);
   const faintest = significant((5 * noise.sigma) / kernelNorm(kernel), 2);
   const sources = found ?? { density: 0.002, brightness: faintest, spread: 0.5, onGrid: false };
   const notices = [...survey.notices];
@@ -101,6 +99,20 @@ export function calibrate(survey: Survey, settings: Settings): Calibration {
     },
     notices,
   };
+}
+
+/** Measuring takes a pass over the sampled frames, too long to repeat while another setting's slider moves. */
+const lastSources = new WeakMap<Survey, { psf: string; sources: Sources | null }>();
+
+/** A Gaussian of another width says nothing new about the sources; a kernel of another shape does. */
+function sourcesUnder(survey: Survey, psf: Psf): Sources | null {
+  if (psf.kind === 'gaussian' && !psf.size) return survey.sources;
+  const key = JSON.stringify(psf);
+  const last = lastSources.get(survey);
+  if (last?.psf === key) return last.sources;
+  const sources = estimateSources(survey.signal, survey.noise.sigma, psf);
+  lastSources.set(survey, { psf: key, sources });
+  return sources;
 }
 
 export function backgroundFor(survey: Survey, { background }: Settings): Background {

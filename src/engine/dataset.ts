@@ -1,7 +1,7 @@
 import type { Background } from '../calibrate/background.ts';
 import { backgroundFor, calibrate, type Survey, surveyStack } from '../calibrate/calibrate.ts';
 import { sampleStack } from '../calibrate/sample.ts';
-import { InputError } from '../core/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
 import type { Calibration, Settings } from '../core/settings.ts';
 import type { PixelSource, Series, StackInfo } from '../core/stack.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -16,34 +16,43 @@ export interface Problem {
   background: Background;
 }
 
+interface SurveyState {
+  pending: Promise<Survey>;
+  survey?: Survey;
+  failure?: string;
+}
+
 /** Room for the margin of the widest PSF. */
 const MOST_MARGIN = 2 * 64 + 3;
 
 /** A stack, with what has been learnt about each of its movies. */
 export class Dataset {
-  private readonly started = new Map<string, Promise<Survey>>();
-  private readonly finished = new Map<string, Survey>();
+  private readonly surveys = new Map<string, SurveyState>();
   private last: Problem | undefined;
 
   constructor(readonly source: PixelSource) {}
 
   async problem(settings: Settings): Promise<Problem> {
     const key = this.seriesKey(settings);
-    const pending = this.started.get(key) ?? sampleStack(this.source, settings).then(surveyStack);
-    this.started.set(key, pending);
-    const survey = await pending;
-    this.finished.set(key, survey);
-    return this.under(settings, survey);
+    const state = this.surveys.get(key) ?? { pending: sampleStack(this.source, settings).then(surveyStack) };
+    this.surveys.set(key, state);
+    try {
+      state.survey = await state.pending;
+      return this.under(settings, state.survey);
+    } catch (error) {
+      state.failure = messageOf(error);
+      throw error;
+    }
   }
 
-  /** Undefined until `problem` has surveyed this movie. */
-  problemIfReady(settings: Settings): Problem | undefined {
-    const survey = this.finished.get(this.seriesKey(settings));
-    return survey && this.under(settings, survey);
-  }
-
-  surveyStarted(series: Series): boolean {
-    return this.started.has(this.seriesKey(series));
+  /** How far `problem` has come with this movie, without waiting for it. */
+  progress(settings: Settings): { started: boolean; problem?: Problem; failure?: string } {
+    const state = this.surveys.get(this.seriesKey(settings));
+    return {
+      started: Boolean(state),
+      problem: state?.survey && this.under(settings, state.survey),
+      failure: state?.failure,
+    };
   }
 
   private seriesKey(series: Series): string {

@@ -33,8 +33,6 @@ interface Session {
   dataset: Dataset;
   indexed: boolean;
   truth?: Truth;
-  /** Why a movie could not be surveyed, by its channel and position. */
-  unusable: Map<string, string>;
   modelFiles: Partial<Record<LearnedMethod, { model: Model; fileName: string }>>;
 }
 
@@ -103,11 +101,9 @@ export class Engine<Picture> {
       const session = this.current();
       const { dataset, truth, indexed } = session;
       const { settings } = request;
-      const problem = dataset.problemIfReady(settings);
+      const { started, problem, failure: unusable } = dataset.progress(settings);
       const wanted = LEARNED_METHODS.filter((method) => !session.modelFiles[method]);
       this.library.keepOnly(problem ? wanted.map((method) => requestFor(method, problem)) : []);
-      const movie = `${settings.channel} ${settings.position}`;
-      const unusable = session.unusable.get(movie);
       const subject = {
         source: dataset.source,
         truth,
@@ -117,10 +113,8 @@ export class Engine<Picture> {
       };
       const rendered = await this.scheduler.run('preview', (job) => this.comparison.render(job, subject, request));
       // The survey keeps this thread busy, so it starts only when the first frame is on its way.
-      if (!dataset.surveyStarted(settings)) {
-        const surveyed = dataset.problem(settings).catch((error) => session.unusable.set(movie, messageOf(error)));
-        this.announce(session, surveyed);
-      }
+      // If it fails, the next render says why in the panels.
+      if (!started) this.announce(session, Promise.allSettled([dataset.problem(settings)]));
       return { ...rendered, indexed };
     });
   }
@@ -179,7 +173,6 @@ export class Engine<Picture> {
         dataset: new Dataset(source),
         indexed: false,
         truth,
-        unusable: new Map(),
         modelFiles: {},
       };
       this.session = session;
