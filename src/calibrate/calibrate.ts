@@ -2,7 +2,7 @@
 // and do not depend on the last bits of a platform's arithmetic.
 import { kernelNorm, kernelOf, MAX_PSF_SIGMA, MIN_PSF_SIGMA, type Psf, psfWidth } from '../core/psf.ts';
 import type { Noise, Sources } from '../core/scene.ts';
-import type { Calibration, Settings } from '../core/settings.ts';
+import type { Settings, SpikesCalibration } from '../core/settings.ts';
 import type { Plane } from '../core/stack.ts';
 import { clamp, mean, median, quantiles, significant } from '../core/statistics.ts';
 import { type Background, constantBackground, driftOf, estimateBackground, withoutBackground } from './background.ts';
@@ -75,7 +75,7 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
 }
 
 /** Applies the user's settings over the survey. Quick enough to follow a slider. */
-export function calibrate(survey: Survey, settings: Settings): Calibration {
+export function calibrate(survey: Survey, settings: Settings): SpikesCalibration {
   const psf = settings.psf ?? survey.psf?.value ?? gaussianPsf(TYPICAL_PSF_WIDTH);
   const noise = { ...survey.noise, sigma: settings.noise ?? survey.noise.sigma };
   const kernel = kernelOf(psf);
@@ -88,6 +88,10 @@ export function calibrate(survey: Survey, settings: Settings): Calibration {
 
   const decimals = Math.max(0, 2 - Math.floor(Math.log10(survey.noise.sigma)));
   return {
+    kind: 'spikes',
+    iterations: settings.iterations ?? 200,
+    balance: 1,
+    richardsonLucyIterations: 50,
     scene: { psf, noise, sources },
     background: settings.background ?? Number(survey.level.toFixed(Math.min(decimals, 100))) + 0,
     lambda: settings.lambda ?? significant(LAMBDA_IN_DEVIATIONS * noise.sigma * kernelNorm(kernel)),

@@ -1,4 +1,4 @@
-import type { PixelSource, Plane, Series } from '../core/stack.ts';
+import type { PixelSource, Plane, Region, Series } from '../core/stack.ts';
 import { clamp, median } from '../core/statistics.ts';
 
 /** Frames from all through a stack, few enough to study on the CPU. */
@@ -31,13 +31,6 @@ export async function sampleStack(source: PixelSource, series: Series): Promise<
     }),
   );
   return { frames, quantum: sampleType.startsWith('float') ? 0 : 1, hasGaps };
-}
-
-export interface Region {
-  left: number;
-  top: number;
-  width: number;
-  height: number;
 }
 
 export function crop(plane: Plane, { left, top, width, height }: Region): Plane {

@@ -8,9 +8,9 @@ import {
   METHOD_NAMES,
   METHODS,
   type Method,
-  nonNegative,
   type Settings,
 } from '../core/settings.ts';
+import { nonNegative } from '../core/schemas.ts';
 import { checkFitsGpu, checkSeries, Dataset, type Problem, proximalRecipe } from '../engine/dataset.ts';
 import { restoredTiff } from '../engine/export.ts';
 import { mismatchOf, samePsf, scaledTo } from '../engine/model-fit.ts';
@@ -117,7 +117,7 @@ function checkModel(model: Model, method: Method, { psf }: Settings, options: Op
   if (model.method !== method) refuse(`it is a ${METHOD_NAMES[model.method]} model, and the method is ${method}`);
   if (psf && options.psf && !samePsf(psf, model.psf))
     refuse(`it was trained for another PSF (${describePsf(model.psf)}) than --psf gives`);
-  const layers = model.method === 'bd2n2' ? countLayers(model.parameters) : undefined;
+  const layers = model.method === 'bd2n2' ? countLayers(model) : undefined;
   if (options.layers && options.layers !== layers) refuse(`it has ${layers} layers, not ${options.layers}`);
 }
 

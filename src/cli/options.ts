@@ -1,13 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
-import { MAX_PSF_SIGMA, MAX_PSF_SIZE, MIN_PSF_SIGMA, measuredPsf, type Psf } from '../core/psf.ts';
-import { DEFAULT_SETTINGS, finite, PsfSchema, positive, type Settings, wholeNumber } from '../core/settings.ts';
+import { SCENE_KINDS, type SceneKind } from '../core/scene.ts';
+import { finite, positive, wholeNumber } from '../core/schemas.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../core/settings.ts';
 import type { PixelSource, StackInfo } from '../core/stack.ts';
 import type { FrameRange } from '../engine/batches.ts';
 import { openStack } from '../formats/open-stack.ts';
 import { readSettingsFile } from '../formats/settings-file.ts';
 import { openFile, openFiles } from './files.ts';
+import { PSF_OPTION, parsePsf } from './psf-option.ts';
 import { sayNotices } from './report.ts';
 
 /** These count from 1. */
@@ -18,6 +20,7 @@ export interface SelectionOptions {
 }
 
 export interface SceneOptions {
+  scene?: SceneKind;
   psf?: string;
   noise?: number;
   background?: number;
@@ -48,14 +51,14 @@ export function addSelectionOptions(command: Command): Command {
 
 export function addSceneOptions(command: Command): Command {
   return command
-    .option('--psf <gaussian:SIGMA_PX|FILE>', 'the PSF; a file is a TIFF, a PNG or a text matrix')
+    .option(...PSF_OPTION)
     .option('--noise <SIGMA>', "the noise on the background, in the input's units", positiveArgument)
     .option(
       '--background <LEVEL>',
       'one background level for every pixel and frame',
       numberArgument(finite, 'a number'),
     )
-    .addOption(new Option('--scene <kind>', 'what the frames show').choices(['spikes']))
+    .addOption(new Option('--scene <kind>', 'what the frames show').choices(SCENE_KINDS))
     .option('--seed <N>', 'the seed for training', countArgument(0))
     .option('--settings <FILE>', 'the JSON that the app exports; other options override it');
 }
@@ -76,23 +79,11 @@ export function frameRange(
   return { first: from - 1, count: to - from + 1 };
 }
 
-export async function parsePsf(text: string): Promise<Psf> {
-  if (!/^gaussian(:|$)/i.test(text)) {
-    const { readPsfFile } = await import('../formats/psf-file.ts');
-    return measuredPsf(await readPsfFile(await openFile(text)), text);
-  }
-  const [sigma, size, ...extra] = text.split(':').slice(1).map(Number);
-  const result = v.safeParse(PsfSchema, { kind: 'gaussian', sigma, ...(size !== undefined && { size }) });
-  if (result.success && extra.length === 0) return result.output;
-  throw new InputError(
-    `--psf ${text}: expected gaussian:SIGMA or gaussian:SIGMA:SIZE in pixels, with σ from ${MIN_PSF_SIGMA} to ${MAX_PSF_SIGMA} and a size up to ${MAX_PSF_SIZE}.`,
-  );
-}
-
 export async function settingsFrom(options: SceneOptions & SelectionOptions): Promise<Settings> {
   const saved = options.settings ? await readSettingsFile(await openFile(options.settings)) : DEFAULT_SETTINGS;
   return {
     ...saved,
+    scene: options.scene ?? saved.scene,
     psf: options.psf === undefined ? saved.psf : await parsePsf(options.psf),
     noise: options.noise ?? saved.noise,
     background: options.background ?? saved.background,

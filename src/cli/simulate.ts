@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { DEFAULT_SETTINGS, nonNegative } from '../core/settings.ts';
+import { nonNegative } from '../core/schemas.ts';
+import { DEFAULT_SETTINGS } from '../core/settings.ts';
 import { batchesOf, prefetched } from '../engine/batches.ts';
 import { tiffOf } from '../engine/export.ts';
 import { type MovieSpec, PAPER_SPIKES, STORM_MOVIE, simulatedSource } from '../simulate/movies.ts';
 import { checkOutput, writeWhole } from './files.ts';
-import { countArgument, numberArgument, parsePsf } from './options.ts';
+import { countArgument, numberArgument } from './options.ts';
+import { PSF_OPTION, parsePsf } from './psf-option.ts';
 import { withProgress } from './report.ts';
 
 interface Options extends Partial<Pick<MovieSpec, 'frames' | 'count' | 'noise' | 'seed'>> {
@@ -29,7 +31,7 @@ export function addSimulate(program: Command): void {
     .option('--size <WxH>', 'the size of a frame', parseSize)
     .option('--frames <N>', 'how many frames', countArgument(1, 1_000_000))
     .option('--count <N>', 'sources in a frame', countArgument(0, 1_000_000))
-    .option('--psf <gaussian:SIGMA_PX|FILE>', 'the PSF')
+    .option(...PSF_OPTION)
     .option(
       '--noise <SIGMA>',
       'Gaussian noise; a STORM movie has shot noise besides',

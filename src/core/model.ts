@@ -1,11 +1,13 @@
+import { BAND_GROUPS } from './bands.ts';
 import type { Psf } from './psf.ts';
-import type { Noise, Sources } from './scene.ts';
+import type { Noise, SceneKind, Sources } from './scene.ts';
+import type { Plane } from './stack.ts';
 
 export const LEARNED_METHODS = ['bd2n2', 'drnn'] as const;
 export type LearnedMethod = (typeof LEARNED_METHODS)[number];
 
 export interface Training {
-  /** The sources that were simulated, or null for the user's own pairs. */
+  /** The sources that were simulated, or null for pictures and the user's own pairs. */
   sources: Sources | null;
   optimizer: 'hessian-free' | 'adam';
   seed: number;
@@ -18,6 +20,7 @@ export interface Training {
 }
 
 interface TrainedFor {
+  scene: SceneKind;
   psf: Psf;
   noise: Noise;
   /** The network works on data divided by this. */
@@ -27,7 +30,7 @@ interface TrainedFor {
 
 export interface Bd2n2Model extends TrainedFor {
   method: 'bd2n2';
-  /** For each layer c₁ to c₅, log τ, log η and β. */
+  /** For each layer and each of its `BAND_GROUPS`: c₁ to c₅, log τ, log η and β. Only the first group's η and β count. */
   parameters: Float32Array;
 }
 
@@ -49,10 +52,23 @@ export interface DrnnModel extends TrainedFor {
 
 export type Model = Bd2n2Model | DrnnModel;
 
+/** A network for images that serves every PSF and noise level. `origin` says how it was made, in words for the user. */
+export type AnyPsfModel = { origin: string } & (
+  | { method: 'bd2n2'; parameters: Float32Array }
+  | { method: 'drnn'; layers: DenseLayer[] }
+);
+
+/** The paper's Figure 4, for some units of the last hidden layer. Each list has one square tile a unit. */
+export interface Dictionary {
+  patterns: Plane[];
+  atoms: Plane[];
+  blurredAtoms: Plane[];
+}
+
 export const LET_TERMS = 5;
 export const PARAMETERS_PER_LAYER = LET_TERMS + 3;
 export const MAX_LEARNED_LAYERS = 64;
 
-export function countLayers(parameters: Float32Array): number {
-  return parameters.length / PARAMETERS_PER_LAYER;
+export function countLayers({ scene, parameters }: Pick<Bd2n2Model, 'scene' | 'parameters'>): number {
+  return parameters.length / PARAMETERS_PER_LAYER / BAND_GROUPS[scene];
 }

@@ -1,95 +1,114 @@
 import * as v from 'valibot';
-import { MAX_LEARNED_LAYERS } from './model.ts';
-import { MAX_PSF_SIGMA, MAX_PSF_SIZE, MIN_PSF_SIGMA, type Psf } from './psf.ts';
-import type { Scene } from './scene.ts';
-import { sum } from './statistics.ts';
+import { type LearnedMethod, MAX_LEARNED_LAYERS } from './model.ts';
+import type { Psf } from './psf.ts';
+import { PsfSchema } from './psf-schema.ts';
+import { type ImageScene, SCENE_KINDS, type Scene, type SceneKind } from './scene.ts';
+import { finite, nonNegative, positive, wholeNumber } from './schemas.ts';
 
-export const METHODS = ['ista', 'fista', 'bd2n2', 'drnn'] as const;
+export const METHODS = ['ista', 'fista', 'bd2n2', 'drnn', 'wiener', 'richardson-lucy'] as const;
 export type Method = (typeof METHODS)[number];
 
-export const METHOD_NAMES: Record<Method, string> = { ista: 'ISTA', fista: 'FISTA', bd2n2: 'BD²N²', drnn: 'DRNN' };
+export const METHOD_NAMES: Record<Method, string> = {
+  ista: 'ISTA',
+  fista: 'FISTA',
+  bd2n2: 'BD²N²',
+  drnn: 'DRNN',
+  wiener: 'Wiener',
+  'richardson-lucy': 'Richardson-Lucy',
+};
 
-/** The methods that follow λ, and have nothing to train. */
 export function isProximal(method: Method): method is 'ista' | 'fista' {
   return method === 'ista' || method === 'fista';
 }
 
+export function isLearned(method: string): method is LearnedMethod {
+  return method === 'bd2n2' || method === 'drnn';
+}
+
 export const MAX_ITERATIONS = 5000;
 
-/** What the user has chosen. Whatever is null is estimated from the data. */
-export interface Settings {
-  psf: Psf | null;
-  /** The deviation of the noise on the background, in the units of the data. */
-  noise: number | null;
-  /** One level for every pixel and frame, in place of the estimated map. */
-  background: number | null;
-  lambda: number | null;
+/** The knobs of the methods that learn nothing. */
+export interface Tuning {
   /** Of ISTA and FISTA. */
+  lambda: number;
   iterations: number;
+  /** The weight of Wiener's prior against the data. */
+  balance: number;
+  richardsonLucyIterations: number;
+}
+
+/** What the user has chosen. Whatever is null is estimated from the data. */
+export interface Settings extends Nullable<Tuning> {
+  scene: SceneKind | null;
+  psf: Psf | null;
+  /** The deviation of the noise, in the units of the data: on the background, or at an image's typical brightness. */
+  noise: number | null;
+  /** For spikes: one level for every pixel and frame, in place of the estimated map. */
+  background: number | null;
+  /** For an image: its values are sRGB, and the blur acted on the light that they encode. */
+  linearLight: boolean;
+  /** The stack is sharp. It becomes the truth, and is blurred with the PSF and given noise of this deviation. */
+  degrade: { noise: number } | null;
   /** Of BD²N². */
   layers: number;
-  /** Of the networks' training. */
+  /** Of the networks' training, and of the noise that `degrade` adds. */
   seed: number;
   /** Both count from 0. */
   channel: number;
   position: number;
 }
 
+type Nullable<T> = { [Key in keyof T]: T[Key] | null };
+
 export const DEFAULT_SETTINGS: Settings = {
+  scene: null,
   psf: null,
   noise: null,
   background: null,
+  linearLight: false,
+  degrade: null,
   lambda: null,
-  iterations: 200,
+  iterations: null,
+  balance: null,
+  richardsonLucyIterations: null,
   layers: 20,
   seed: 1,
   channel: 0,
   position: 0,
 };
 
-/** The values in use, whether given or estimated. */
-export interface Calibration {
-  scene: Scene;
-  /** The typical level of the background. */
-  background: number;
-  lambda: number;
+interface Calibrated extends Tuning {
   /** Where each value came from, in words for the user. */
-  origins: Record<'psf' | 'noise' | 'background' | 'lambda', string>;
+  origins: Record<'scene' | 'psf' | 'noise' | 'background' | keyof Tuning, string>;
   notices: string[];
 }
 
-export const finite = v.pipe(v.number(), v.finite());
-export const positive = v.pipe(finite, v.gtValue(0));
-export const nonNegative = v.pipe(finite, v.minValue(0));
-export const wholeNumber = (least: number, most = 2 ** 31 - 1): v.GenericSchema<number> =>
-  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+export interface SpikesCalibration extends Calibrated {
+  kind: 'spikes';
+  scene: Scene;
+  /** The typical level of the background. */
+  background: number;
+}
 
-export const PsfSchema: v.GenericSchema<Psf> = v.pipe(
-  v.variant('kind', [
-    v.object({
-      kind: v.literal('gaussian'),
-      sigma: v.pipe(finite, v.minValue(MIN_PSF_SIGMA), v.maxValue(MAX_PSF_SIGMA)),
-      size: v.optional(wholeNumber(1, MAX_PSF_SIZE)),
-    }),
-    v.object({
-      kind: v.literal('measured'),
-      width: wholeNumber(1, MAX_PSF_SIZE),
-      height: wholeNumber(1, MAX_PSF_SIZE),
-      values: v.array(finite),
-    }),
-  ]),
-  v.check(
-    (psf) => psf.kind === 'gaussian' || (psf.values.length === psf.width * psf.height && sum(psf.values) > 0),
-    'The values must fill the kernel and have a positive sum',
-  ),
-);
+export interface ImageCalibration extends Calibrated {
+  kind: 'image';
+  scene: ImageScene;
+}
+
+/** The values in use, whether given or estimated. */
+export type Calibration = SpikesCalibration | ImageCalibration;
 
 export const SettingsSchema = v.strictObject({
+  scene: v.nullable(v.picklist(SCENE_KINDS)),
   psf: v.nullable(PsfSchema),
   noise: v.nullable(positive),
   background: v.nullable(finite),
+  linearLight: v.boolean(),
+  degrade: v.nullable(v.strictObject({ noise: nonNegative })),
   lambda: v.nullable(nonNegative),
-  iterations: wholeNumber(1, MAX_ITERATIONS),
+  iterations: v.nullable(wholeNumber(1, MAX_ITERATIONS)),
+  balance: v.nullable(positive),
+  richardsonLucyIterations: v.nullable(wholeNumber(1, MAX_ITERATIONS)),
   layers: wholeNumber(1, MAX_LEARNED_LAYERS),
   seed: wholeNumber(0),
   channel: wholeNumber(0),

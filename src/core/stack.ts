@@ -19,6 +19,8 @@ export interface StackInfo {
   /** Planes of a z-stack at each time point; 1 for a movie. */
   depth: number;
   channels: number;
+  /** The first three channels are red, green and blue, to be shown as one picture. */
+  colour: boolean;
   positions: number;
   sampleType: SampleType;
   pixelSizeNm: number | null;
@@ -40,6 +42,14 @@ export interface PixelSource {
   readonly indexed: Promise<StackInfo>;
   /** `count` frames from `first` on, row-major and back to back, as stored, in this machine's byte order. */
   read(series: Series, first: number, count: number): Promise<Samples>;
+}
+
+/** A rectangle of whole pixels. */
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
 }
 
 /** One small image on the CPU, row-major. */

@@ -1,3 +1,4 @@
+import type { SceneKind } from './scene.ts';
 import type { Method } from './settings.ts';
 
 export type PanelId = 'blurred' | 'truth' | Method;
@@ -26,9 +27,11 @@ export interface Camera {
   zoom: number;
 }
 
-export function scaleOf(panel: PanelId, mode: ViewMode): Scale {
+export function scaleOf(panel: PanelId, mode: ViewMode, kind: SceneKind | undefined): Scale {
   if (panel === 'blurred') return 'input';
-  return panel === 'truth' || mode === 'result' ? 'sources' : mode;
+  if (panel !== 'truth' && mode !== 'result') return mode;
+  // A restored image is to be seen as the blurred one is.
+  return kind === 'image' ? 'input' : 'sources';
 }
 
 export function isSigned(scale: Scale): boolean {

@@ -1,11 +1,11 @@
 // All that the app knows of the engine. Everything here is plain data, or can be transferred.
-import type { LearnedMethod, Training } from '../core/model.ts';
+import type { Dictionary, LearnedMethod, Training } from '../core/model.ts';
 import type { Psf } from '../core/psf.ts';
 import type { Calibration, Method, Settings } from '../core/settings.ts';
-import type { StackInfo } from '../core/stack.ts';
+import type { Region, StackInfo } from '../core/stack.ts';
 import type { Camera, PanelId, Point, Range, Scale, ViewMode } from '../core/view.ts';
 
-export type SampleId = 'spikes' | 'storm';
+export type SampleId = 'spikes' | 'storm' | 'photograph' | 'micrograph';
 
 export interface Opened {
   stack: StackInfo;
@@ -17,6 +17,7 @@ export interface RenderRequest {
   settings: Settings;
   /** Counts from 0, and is clamped to the frames there are. */
   frame: number;
+  /** No two alike. */
   panels: PanelId[];
   /** `error` falls back to `result` while there is no truth. */
   mode: ViewMode;
@@ -29,7 +30,8 @@ export interface RenderRequest {
 
 export interface NetworkStatus {
   training: Training;
-  origin: 'training' | 'failed' | 'trained here' | 'cache' | 'bundled' | 'file';
+  /** `any PSF` is the shipped network for images, fitted to this PSF without training; `tune` takes it further. */
+  origin: 'training' | 'failed' | 'trained here' | 'cache' | 'bundled' | 'file' | 'any PSF';
   /** The file that the user dropped in. */
   fileName?: string;
   /** Set when the model was made for another PSF or noise level than the one in use. */
@@ -39,14 +41,16 @@ export interface NetworkStatus {
 export interface PanelResult<Picture> {
   id: PanelId;
   scale: Scale;
-  /** Transparent outside the frame. Null until the stack is calibrated, or when `problem` says why. */
+  /** Transparent outside the frame. Null until the stack is calibrated, while `pending`, or when `problem` says why. */
   picture: Picture | null;
+  /** The result is being computed in the background, and a `changed` event will follow. */
+  pending?: boolean;
   problem?: string;
   /** Counts in equal bins over the scale's `domain`; values beyond it are in the end bins. */
   histogram: number[];
   /** For this frame alone, from submitting the work to its end. */
   milliseconds?: number;
-  /** Against the truth, at `Rendered.peak`. The blurred frame is scored without its background. */
+  /** Against the truth, at `Rendered.peak`. Blurred spikes are scored without their background. */
   psnr?: number;
   network?: NetworkStatus;
 }
@@ -60,11 +64,15 @@ export interface Rendered<Picture = ImageBitmap> {
   /** Null until the stack has been surveyed. */
   calibration: Calibration | null;
   frame: number;
+  /** The panels show red, green and blue together. The channel and the plain colour map then have no effect. */
+  colour: boolean;
+  /** Of a large frame, only this part around the camera's centre is restored and scored. The rest is drawn dimmed. */
+  region: Region | null;
   mode: ViewMode;
   panels: PanelResult<Picture>[];
   /** `range` is the contrast in use. `domain` spans the histograms. */
   scales: Record<Scale, { range: Range; domain: Range }>;
-  /** The greatest value among the sampled frames of the truth. */
+  /** The greatest value among the sampled frames of the truth, or the white of an image. */
   peak: number | null;
 }
 
@@ -80,6 +88,8 @@ export interface ExportRequest {
   id: number;
   method: Method;
   settings: Settings;
+  /** TIFF is float32 and holds every frame. PNG holds the one `frame` of an image, rounded to the input's 8 or 16 bits. */
+  output: { format: 'tiff' } | { format: 'png'; frame: number };
 }
 
 /** Errors cross the worker's boundary with their `name` and `message`: see core/errors.ts. */
@@ -93,16 +103,26 @@ export interface EngineApi {
   /** Uses the model in place of training one, until `closeModel`. */
   openModel(file: File): Promise<LearnedMethod>;
   closeModel(method: LearnedMethod): Promise<void>;
-  readPsf(file: File): Promise<Psf>;
+  /** `notices` say what was done to the file's values. */
+  readPsf(file: File): Promise<{ psf: Psf; notices: string[] }>;
   readSettings(file: File): Promise<Settings>;
   /** Computes only what has changed since the last call. The networks train for the latest settings. */
   render(request: RenderRequest): Promise<Rendered>;
-  /** What the last rendered panels show at these points, interpolated between pixel centres. At most 4,096. */
+  /**
+   * What the last rendered panels show at up to 4,096 points, interpolated between pixel centres. Colours are
+   * averaged, and a point outside the `region` gives NaN.
+   */
   probe(points: Point[]): Promise<Partial<Record<PanelId, Float32Array>>>;
-  /** Waits for the method's training, then streams every frame as float32 TIFF. Nothing is kept if it fails. */
+  /** Waits for the method's training, then streams the result. Nothing is kept if it fails. */
   exportStack(request: ExportRequest, target: FileSystemFileHandle): Promise<void>;
   /** The export then rejects with an error named `Cancelled`. */
   cancel(id: number): Promise<void>;
+  /** For an image: trains the network further on this PSF and noise, in the background. No files means the bundled pictures. */
+  tune(method: LearnedMethod, settings: Settings, pictures: File[]): Promise<void>;
+  /** Ends the tuning, and keeps the best network so far. */
+  stopTuning(method: LearnedMethod): Promise<void>;
+  /** What the DRNN in use for an image has learnt. */
+  dictionary(settings: Settings): Promise<Dictionary>;
   /** The network as it is now, as safetensors. */
   saveModel(method: LearnedMethod, settings: Settings): Promise<Uint8Array<ArrayBuffer>>;
   saveSettings(settings: Settings): Promise<string>;

@@ -71,7 +71,7 @@ export class Dataset {
 }
 
 export function proximalRecipe(method: 'ista' | 'fista', { calibration, settings }: Problem): Recipe {
-  return { method, psf: calibration.scene.psf, lambda: calibration.lambda, iterations: settings.iterations };
+  return { method, psf: calibration.scene.psf, lambda: calibration.lambda, iterations: calibration.iterations };
 }
 
 export function checkSeries({ name, channels, positions }: StackInfo, { channel, position }: Series): void {

@@ -34,7 +34,7 @@ export function requestOf(model: Model): TrainingRequest | undefined {
   if (!sources) return undefined;
   const scene = { psf: model.psf, noise: model.noise, sources };
   if (model.method === 'drnn') return { method: 'drnn', scene, seed };
-  return { method: 'bd2n2', scene, seed, layers: countLayers(model.parameters) };
+  return { method: 'bd2n2', scene, seed, layers: countLayers(model) };
 }
 
 export function requestKey(request: TrainingRequest): string {

@@ -1,7 +1,8 @@
 // A model as safetensors. docs/formats.md describes the layout.
 import * as v from 'valibot';
 import { countLayers, type DenseLayer, MAX_LEARNED_LAYERS, type Model, PARAMETERS_PER_LAYER } from '../core/model.ts';
-import { nonNegative, PsfSchema, positive, wholeNumber } from '../core/settings.ts';
+import { PsfSchema } from '../core/psf-schema.ts';
+import { nonNegative, positive, wholeNumber } from '../core/schemas.ts';
 import type { NamedBlob } from '../core/stack.ts';
 import { explain } from './explain.ts';
 import { readBlob, refusal } from './read-blob.ts';
@@ -42,7 +43,7 @@ export function encodeModel(model: Model): Uint8Array<ArrayBuffer> {
   const tensors = new Map<string, Tensor>();
   if (model.method === 'bd2n2') {
     const values = model.parameters;
-    tensors.set('parameters', { shape: [countLayers(values), PARAMETERS_PER_LAYER], values });
+    tensors.set('parameters', { shape: [countLayers(model), PARAMETERS_PER_LAYER], values });
   } else {
     for (const [l, { inputs, outputs, weight, bias, t }] of model.layers.entries()) {
       tensors.set(`layers.${l}.weight`, { shape: [outputs, inputs], values: weight });
@@ -93,7 +94,7 @@ function decodeModel(bytes: Uint8Array): Model {
     const { shape, values } = take('parameters', null, PARAMETERS_PER_LAYER);
     if (shape[0] > MAX_LEARNED_LAYERS)
       throw new Error(`it has ${shape[0]} layers, and the limit is ${MAX_LEARNED_LAYERS}`);
-    return { method, ...trainedFor, parameters: values };
+    return { method, scene: 'spikes', ...trainedFor, parameters: values };
   }
   const layers: DenseLayer[] = [];
   for (let l = 0, last = false; !last; l++) {
@@ -106,5 +107,5 @@ function decodeModel(bytes: Uint8Array): Model {
   const [patch, block] = [layers[0].inputs, layers[layers.length - 1].outputs].map(Math.sqrt);
   if (!Number.isInteger(block) || patch < block || (patch - block) % 2 !== 0)
     throw new Error('its patch and block are not squares with one centre');
-  return { method, ...trainedFor, layers };
+  return { method, scene: 'spikes', ...trainedFor, layers };
 }

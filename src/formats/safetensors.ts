@@ -1,6 +1,6 @@
 // Eight bytes of length, a JSON header, then the tensors' little-endian bytes.
 import * as v from 'valibot';
-import { wholeNumber } from '../core/settings.ts';
+import { wholeNumber } from '../core/schemas.ts';
 
 export interface Tensor {
   shape: number[];

@@ -39,6 +39,7 @@ export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
   const noiseVariance = noise.sigma ** 2 + noise.gain * density * sources.brightness;
   return {
     method: 'drnn',
+    scene: 'spikes',
     psf,
     noise,
     scale: significant(SCALE_IN_RMS * Math.sqrt(signalVariance)),

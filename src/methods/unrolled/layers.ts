@@ -28,7 +28,7 @@ export function proximalLayers(method: 'ista' | 'fista', kernel: Kernel, lambda:
 
 /** `scale` is the unit in which the parameters were trained. ψ is homogeneous in u and τ, so only τ needs it. */
 export function learnedLayers(parameters: Float32Array, scale: number): Layer[] {
-  const count = countLayers(parameters);
+  const count = countLayers({ scene: 'spikes', parameters });
   return Array.from({ length: count }, (_, index) => {
     const own = Array.from(parameters.subarray(index * PARAMETERS_PER_LAYER, (index + 1) * PARAMETERS_PER_LAYER));
     const [logTau, logStep, momentum] = own.slice(LET_TERMS);

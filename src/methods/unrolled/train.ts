@@ -31,7 +31,7 @@ const START = { lambda: 2.5, tauRatio: 6, stride: 1.3, momentum: 0.9 };
 const START_SCALES = [1, 2, 4, 8, 16, 64];
 
 export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, seed: number): Bd2n2Model {
-  const model = { method: 'bd2n2', psf, noise, scale: noise.sigma } as const;
+  const model = { method: 'bd2n2', scene: 'spikes', psf, noise, scale: noise.sigma } as const;
   return {
     ...model,
     parameters: startingParameters(model, layers, 1),
@@ -52,7 +52,7 @@ export async function* trainBd2n2(
 ): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
   const grid = gridFor(pairs, pairs.frames, kernel);
-  const layers = countLayers(start.parameters);
+  const layers = countLayers(start);
   const buffers = {
     observed: arena.storage('observed', gridLength(grid)),
     truth: arena.storage('truth', gridLength(grid)),
