@@ -1,39 +1,80 @@
 import { InputError } from './errors.ts';
-import type { Plane } from './stack.ts';
-import { sum } from './statistics.ts';
+import { airyWeights, discWeights, motionWeights, type Optics, shakeWeights } from './psf-shapes.ts';
+import { MAX_PSF_SIZE, type Weights } from './psf-weights.ts';
+import { dot, sum } from './statistics.ts';
 
-export const MAX_PSF_SIZE = 255;
+export { MAX_PSF_SIZE };
 export const MIN_PSF_SIGMA = 0.3;
 export const MAX_PSF_SIGMA = 30;
 
-/** A PSF as plain data. A Gaussian is sampled at pixel centres, out to `size` pixels across or to 3.3 σ. */
+/** A PSF as plain data, never changed once made. Lengths are in pixels: see docs/psf.md. */
 export type Psf =
+  /** Sampled at pixel centres, out to `size` pixels across or to 3.3 σ. */
   | { kind: 'gaussian'; sigma: number; size?: number }
+  | ({ kind: 'airy' } & Optics)
+  | { kind: 'defocus'; diameter: number }
+  /** The angle is in degrees, anticlockwise as seen on screen. */
+  | { kind: 'motion'; length: number; angle: number }
+  | { kind: 'shake'; size: number; seed: number }
+  /** From a file, or drawn. */
   | { kind: 'measured'; width: number; height: number; values: number[] };
 
-/** Weights that sum to 1, applied by true convolution with the origin at floor(size / 2). */
-export interface Kernel {
-  width: number;
-  height: number;
-  values: Float64Array;
+/** Weights that sum to 1, applied by true convolution with the origin at floor(size / 2). Shared, so read only. */
+export interface Kernel extends Weights {
   /** The paper's h_c and h_r, where the kernel is their outer product. */
   factors: { column: Float64Array; row: Float64Array } | null;
 }
 
-export function measuredPsf({ width, height, values }: Plane, name: string): Psf {
+export function measuredPsf(
+  { width, height, values }: { width: number; height: number; values: Float32Array | Float64Array },
+  name: string,
+): Psf {
   if (!values.every(Number.isFinite)) throw new InputError(`${name}: the PSF holds a value that is not finite.`);
   const total = sum(values);
   if (!(total > 0)) throw new InputError(`${name}: the PSF sums to ${total}, so it cannot be normalised.`);
+  if (Math.max(width, height) > MAX_PSF_SIZE) {
+    throw new InputError(`${name}: the PSF is ${width} × ${height} pixels, and the limit is ${MAX_PSF_SIZE} a side.`);
+  }
   return { kind: 'measured', width, height, values: Array.from(values) };
 }
 
+const kernels = new WeakMap<Psf, Kernel>();
+
 export function kernelOf(psf: Psf): Kernel {
-  if (psf.kind === 'measured') {
-    const values = normalised(Float64Array.from(psf.values));
-    return { width: psf.width, height: psf.height, values, factors: factorise(values, psf.width, psf.height) };
+  const kernel = kernels.get(psf) ?? createKernel(psf);
+  kernels.set(psf, kernel);
+  return kernel;
+}
+
+function createKernel(psf: Psf): Kernel {
+  switch (psf.kind) {
+    case 'gaussian':
+      return gaussianKernel(psf.sigma, psf.size);
+    case 'airy':
+      return kernelFrom(airyWeights(psf));
+    case 'defocus':
+      return kernelFrom(discWeights(withinLimit(psf, psf.diameter)));
+    case 'motion':
+      return kernelFrom(motionWeights(withinLimit(psf, psf.length), psf.angle));
+    case 'shake':
+      return kernelFrom(shakeWeights(withinLimit(psf, psf.size), psf.seed));
+    case 'measured':
+      return kernelFrom({ ...psf, values: Float64Array.from(psf.values) });
   }
-  const size = psf.size ?? 2 * Math.max(1, Math.round(3.3 * psf.sigma)) + 1;
-  const line = normalised(Float64Array.from({ length: size }, (_, i) => gaussian(i - (size >> 1), psf.sigma)));
+}
+
+function withinLimit(psf: Psf, extent: number): number {
+  if (extent <= MAX_PSF_SIZE) return extent;
+  throw new InputError(`The PSF (${describePsf(psf)}) is beyond the limit of ${MAX_PSF_SIZE} pixels.`);
+}
+
+function kernelFrom({ width, height, values: weights }: Weights): Kernel {
+  const values = normalised(weights);
+  return { width, height, values, factors: factorise(values, width, height) };
+}
+
+function gaussianKernel(sigma: number, size = 2 * Math.max(1, Math.round(3.3 * sigma)) + 1): Kernel {
+  const line = normalised(Float64Array.from({ length: size }, (_, i) => gaussian(i - (size >> 1), sigma)));
   const values = Float64Array.from({ length: size * size }, (_, i) => line[Math.floor(i / size)] * line[i % size]);
   return { width: size, height: size, values, factors: { column: line, row: line } };
 }
@@ -48,7 +89,7 @@ export function kernelRadius({ width, height }: Kernel): number {
 
 /** ‖h‖₂: white noise of deviation σ has deviation σ‖h‖₂ after Hᵀ. */
 export function kernelNorm({ values }: Kernel): number {
-  return Math.sqrt(sum(values.map((value) => value * value)));
+  return Math.sqrt(dot(values, values));
 }
 
 /** An upper bound on ‖H‖², the Lipschitz constant of the gradient. */
@@ -62,8 +103,20 @@ export function psfWidth(psf: Psf): number {
 }
 
 export function describePsf(psf: Psf): string {
-  if (psf.kind === 'measured') return `${psf.width} × ${psf.height} kernel`;
-  return `Gaussian, σ ${psf.sigma} px${psf.size ? `, ${psf.size} × ${psf.size}` : ''}`;
+  switch (psf.kind) {
+    case 'gaussian':
+      return `Gaussian, σ ${psf.sigma} px${psf.size ? `, ${psf.size} × ${psf.size}` : ''}`;
+    case 'airy':
+      return `Airy, NA ${psf.numericalAperture}, ${psf.wavelengthNm} nm, ${psf.pixelSizeNm} nm pixels`;
+    case 'defocus':
+      return `defocus, ${psf.diameter} px across`;
+    case 'motion':
+      return `motion, ${psf.length} px at ${psf.angle}°`;
+    case 'shake':
+      return `shake, ${psf.size} px, seed ${psf.seed}`;
+    case 'measured':
+      return `${psf.width} × ${psf.height} kernel`;
+  }
 }
 
 function normalised(values: Float64Array): Float64Array {
