@@ -6,7 +6,7 @@ export function addInfo(program: Command): void {
   program
     .command('info')
     .description('describe a stack')
-    .argument('<files...>', 'TIFF files or a folder, as one stack')
+    .argument('<files...>', 'TIFF, PNG or JPEG files, or a folder, as one stack')
     .option('--json', 'print JSON')
     .action(async (paths: string[], { json }: { json?: boolean }) => {
       const stack = await (await openStack(await openFiles(paths))).indexed;
@@ -16,7 +16,7 @@ export function addInfo(program: Command): void {
         name,
         `Size        ${width} × ${height}, ${sampleType}`,
         `Frames      ${frames}${depth > 1 ? ` (${frames / depth} × ${depth} z-planes)` : ''}${positions > 1 ? ` at each of ${positions} positions` : ''}`,
-        `Channels    ${channels}`,
+        `Channels    ${channels}${stack.colour ? ' (RGB colour)' : ''}`,
         `Pixel size  ${pixelSizeNm === null ? 'unknown' : `${Number(pixelSizeNm.toPrecision(6))} nm (${pixelSizeSource})`}`,
         ...stack.notices.map((notice) => `Note: ${notice}`),
       ];

@@ -21,6 +21,8 @@ export interface StackInfo {
   channels: number;
   /** The first three channels are red, green and blue, to be shown as one picture. */
   colour: boolean;
+  /** It has been through JPEG compression, which trades the finest noise for artefacts. */
+  lossy: boolean;
   positions: number;
   sampleType: SampleType;
   pixelSizeNm: number | null;

@@ -1,11 +1,12 @@
 import type { NamedBlob, Plane } from '../core/stack.ts';
 import { openStack } from './open-stack.ts';
-import { readBlob, refusal, viewOf } from './read-blob.ts';
+import { openPicture } from './picture/open-picture.ts';
+import { readBlob, refusal } from './read-blob.ts';
 import { formatOf } from './signature.ts';
 import { parseTextMatrix } from './text-matrix.ts';
 
 const MAX_SIDE = 255;
-/** A PNG or text file is read whole. The largest PSF at NumPy's full precision takes 1.6 MB. */
+/** A text file is read whole. The largest PSF at NumPy's full precision takes 1.6 MB. */
 const MAX_BYTES = 4 * 1024 * 1024;
 
 /** The values of a PSF as they are stored in a TIFF, a PNG or a text matrix. They are not normalised. */
@@ -19,13 +20,13 @@ export async function readPsfFile(file: NamedBlob): Promise<Plane> {
 }
 
 async function readPlane(file: NamedBlob): Promise<Plane> {
-  const format = formatOf(await readBlob(file, 0, Math.min(4, file.size)));
-  if (format === 'TIFF') return readTiff(file);
-  if (format && format !== 'PNG')
-    throw refusal(file, `it is a ${format}; a PSF must be a TIFF, a PNG or a text matrix`);
+  const format = await formatOf(file);
+  // Opening a PNG as a stack decodes it, so its size is checked first.
+  if (format === 'PNG') checkSize(file, await openPicture(file));
+  if (format === 'TIFF' || format === 'PNG') return readImage(file);
+  if (format) throw refusal(file, `its format is ${format}; a PSF must be a TIFF, a PNG or a text matrix`);
   if (file.size > MAX_BYTES) throw refusal(file, `it is too large for a PSF: the limit is ${MAX_BYTES / 2 ** 20} MB`);
-  const bytes = await readBlob(file, 0, file.size);
-  return format ? readPng(file, bytes) : parseTextMatrix(file, new TextDecoder().decode(bytes));
+  return parseTextMatrix(file, new TextDecoder().decode(await readBlob(file, 0, file.size)));
 }
 
 function checkSize(file: NamedBlob, { width, height }: Omit<Plane, 'values'>): void {
@@ -40,7 +41,7 @@ function greyOf(file: NamedBlob, [first, ...others]: Float32Array[]): Float32Arr
   throw refusal(file, 'its channels differ, but a PSF has one; save a single channel, or save it in greyscale');
 }
 
-async function readTiff(file: NamedBlob): Promise<Plane> {
+async function readImage(file: NamedBlob): Promise<Plane> {
   const stack = await openStack([file]);
   checkSize(file, stack.info);
   const { width, height, frames, positions, channels } = await stack.indexed;
@@ -52,31 +53,5 @@ async function readTiff(file: NamedBlob): Promise<Plane> {
   for (let channel = 0; channel < (channels === 4 ? 3 : channels); channel++) {
     planes.push(Float32Array.from(await stack.read({ channel, position: 0 }, 0, 1)));
   }
-  return { width, height, values: greyOf(file, planes) };
-}
-
-async function readPng(file: NamedBlob, bytes: Uint8Array): Promise<Plane> {
-  const damaged = () => refusal(file, 'the PNG is damaged or cut short');
-  // The header is at a fixed place, so the size is checked before anything is decompressed.
-  if (bytes.length < 24) throw damaged();
-  checkSize(file, { width: viewOf(bytes).getUint32(16), height: viewOf(bytes).getUint32(20) });
-
-  const { decode, convertIndexedToRgb } = await import('fast-png');
-  let png: ReturnType<typeof decode>;
-  try {
-    png = decode(bytes, { checkCrc: true });
-    if (png.palette && png.channels === 1) {
-      png = { ...png, data: convertIndexedToRgb(png), channels: png.palette[0].length, depth: 8 };
-    }
-  } catch {
-    throw damaged();
-  }
-  const { width, height, data, channels, depth } = png;
-  if (depth < 8) throw refusal(file, `it is a ${depth}-bit PNG; save it with 8 or 16 bits`);
-  if (data.length === 0) throw damaged();
-  // A second or fourth channel is opacity.
-  const planes = Array.from({ length: channels < 3 ? 1 : 3 }, (_, channel) =>
-    Float32Array.from({ length: width * height }, (_, i) => data[i * channels + channel]),
-  );
   return { width, height, values: greyOf(file, planes) };
 }

@@ -76,6 +76,8 @@ export function simulatedSource(name: string, spec: MovieSpec, part: 'observed' 
     frames: spec.frames,
     depth: 1,
     channels: 1,
+    colour: false,
+    lossy: false,
     positions: 1,
     sampleType: 'float32',
     pixelSizeNm: storm ? STORM.pixelSizeNm : null,

@@ -31,7 +31,6 @@ const CAUSES: Record<string, RegExp> = {
   'made/pyramid_unflagged.tif': /not 37 x 21 uint16 were passed over \(2\)/,
   'bad/empty.tif': /is empty/,
   'bad/text.tif': /not a TIFF/,
-  'bad/png.tif': /a PNG, not a TIFF/,
   'bad/header_only.tif': /ends before its first image directory/,
   'bad/first_offset_zero.tif': /no image directory/,
   'bad/truncated_first_frame.tif': /first frame.*ends inside/,
@@ -57,6 +56,10 @@ function casesIn(folder: string): [string, Case][] {
 async function check(folder: string, name: string, expected: Case): Promise<void> {
   const files = expected.files.map((path) => blobOf(basename(path), readFileSync(join(folder, path))));
   const opening = openStack(files.toReversed());
+  if (name === 'bad/png.tif') {
+    expect((await opening).info).toMatchObject({ width: 37, height: 21, frames: 1 });
+    return;
+  }
   if (expected.outcome === 'refuse') {
     await expect(opening).rejects.toBeInstanceOf(InputError);
     await expect(opening).rejects.toThrow(new RegExp(`^${files[0].name}: .*${CAUSES[name].source}.*$`));
@@ -70,6 +73,7 @@ async function check(folder: string, name: string, expected: Case): Promise<void
   const positions = extent('R');
   const frames = expected.frames / positions;
   expect(info).toMatchObject({ width, height, channels, sampleType, positions, frames, depth: extent('Z') });
+  expect(info.colour).toBe(/rgb|shapes_lzw/.test(name));
   expect(info.notices.join(' ')).toMatch(CAUSES[name] ?? /^$/);
   expect(info.pixelSizeSource === null).toBe(pixelSizeNm === null);
   if (pixelSizeNm === null) expect(info.pixelSizeNm).toBeNull();

@@ -22,7 +22,7 @@ describe('several files', () => {
     const stack = await openStack(files);
     expect(await corners(stack)).toEqual([2, 10]);
     expect(stack.info.notices).toEqual([
-      'Passed over a.tif: it is 20 x 20 uint16, not 4 x 2 uint16; a notes.txt: it is not a TIFF',
+      'Passed over a.tif: it is 20 x 20 uint16, not 4 x 2 uint16; a notes.txt: it is not a TIFF, a PNG or a JPEG',
     ]);
   });
 

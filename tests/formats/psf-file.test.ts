@@ -104,7 +104,7 @@ describe('images', () => {
   test('a coloured, large or cut-off PNG is refused', async () => {
     const coloured = encode({ ...size, data: Uint8Array.of(1, 2, 3, 4, 5, 6), channels: 3 });
     await expect(read(coloured)).rejects.toThrow(/channels differ/);
-    await expect(read(coloured.subarray(0, 45))).rejects.toThrow(/damaged/);
+    await expect(read(coloured.subarray(0, 45))).rejects.toThrow(/cut short/);
     await expect(read(encode({ width: 1, height: 256, data: new Uint8Array(256), channels: 1 }))).rejects.toThrow(
       /255/,
     );

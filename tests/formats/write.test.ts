@@ -13,11 +13,12 @@ test('what is written is read back, bit for bit', async () => {
     height: upTo(9),
     frames: upTo(8),
     depth: upTo(4),
-    channels: upTo(3),
+    channels: upTo(4),
+    colour: fc.boolean(),
     pixelSizeNm: fc.option(fc.double({ min: 0.01, max: 1e6, noNaN: true })),
     sampleType: fc.constantFrom('float32' as const, 'uint16' as const),
   });
-  const roundTrip = fc.asyncProperty(layouts, upTo(5), fc.nat(), async (layout, planesPerItem, seed) => {
+  const roundTrip = fc.asyncProperty(layouts, upTo(30), fc.nat(), async (layout, rowsPerItem, seed) => {
     const { pixelSizeNm, ...sizes } = layout;
     const { frames, depth, channels } = layout;
     const pixels = layout.width * layout.height;
@@ -25,12 +26,13 @@ test('what is written is read back, bit for bit', async () => {
     const { buffer } = Uint32Array.from({ length }, (_, i) => Math.imul(i + seed, 0x9e3779b1));
     const values = layout.sampleType === 'uint16' ? new Uint16Array(buffer, 0, length) : new Float32Array(buffer);
     const items = [];
-    for (let at = 0; at < length; at += planesPerItem * pixels)
-      items.push(values.subarray(at, at + planesPerItem * pixels));
+    for (let at = 0; at < length; at += rowsPerItem * layout.width)
+      items.push(values.subarray(at, at + rowsPerItem * layout.width));
 
     const stack = await openStack([blobOf('out.tif', await joined(writeFloatTiff(layout, items)))]);
     const info = await stack.indexed;
-    expect(info).toMatchObject({ ...sizes, depth: frames % depth === 0 ? depth : 1, notices: [] });
+    const colour = layout.colour && channels >= 3;
+    expect(info).toMatchObject({ ...sizes, colour, depth: frames % depth === 0 ? depth : 1, notices: [] });
     if (pixelSizeNm === null) expect(info.pixelSizeNm).toBeNull();
     else expect((info.pixelSizeNm ?? 0) / pixelSizeNm).toBeCloseTo(1, 5);
     for (let channel = 0; channel < channels; channel++) {
@@ -66,7 +68,7 @@ test('a stack past 4 GB is written without copying, and read back', async () => 
   const file = sparseBlob('out.tif', size, pieces);
   const stack = await openStack([file]);
   expect(await stack.indexed).toMatchObject({ frames: 1100, pixelSizeNm: 108, notices: [] });
-  expect(file.reads).toBe(1);
+  expect(file.reads).toBe(2);
   const series = { channel: 0, position: 0 };
   const end = await stack.read(series, 1098, 2);
   expect([end[2 ** 20 - 1], end[2 ** 20], end.at(-1)]).toEqual([0, 7, 7]);
@@ -76,8 +78,8 @@ test('a stack past 4 GB is written without copying, and read back', async () => 
 test.each([
   [[new Float32Array(6)], /Expected 2 planes but got 1/],
   [[new Float32Array(18)], /Expected 2 planes but got more/],
-  [[new Float32Array(7)], /whole 3 x 2 planes/],
-  [[new Uint16Array(24)], /planes of float32/],
+  [[new Float32Array(7)], /whole rows of 3 values/],
+  [[new Uint16Array(24)], /in float32/],
 ])('wrong planes throw (%#)', async (planes, message) => {
   await expect(joined(writeFloatTiff(LAYOUT, planes))).rejects.toThrow(message);
 });

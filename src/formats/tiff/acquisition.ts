@@ -15,6 +15,8 @@ export interface Acquisition {
   pixelSize: PixelSize | null;
   /** Values are stored plus 32768, as ImageJ saves signed 16-bit data. */
   signedOffset: boolean;
+  /** The first three channel pages are red, green and blue. */
+  colour: boolean;
   /** The files opened so far. May grow as pages are asked for, and so may `notices`. */
   members: TiffFile[];
   notices: string[];

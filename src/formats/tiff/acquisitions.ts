@@ -10,8 +10,9 @@ import { shapeOf } from './page.ts';
 import { openSingleFile } from './single-file.ts';
 
 /** What acquisitions must share, beyond the shape of a page, in words for the user. */
-function kindOf({ channels, positions, signedOffset }: Acquisition): string {
-  return `${channels}-channel, ${positions}-position${signedOffset ? ', signed' : ''}`;
+function kindOf({ lead, channels, positions, signedOffset }: Acquisition): string {
+  const turned = lead.orientation === 1 ? '' : `, in orientation ${lead.orientation}`;
+  return `${channels}-channel, ${positions}-position${signedOffset ? ', signed' : ''}${turned}`;
 }
 
 /** Yields at least one, or throws the cause. Returns a remark on each file that was passed over. */

@@ -1,10 +1,10 @@
 // The container: TIFF 6.0 and BigTIFF headers, image directories and the values of their tags.
 import type { NamedBlob } from '../../core/stack.ts';
+import { MAX_TAG_BYTES } from '../limits.ts';
+import { ReadAhead } from '../read-ahead.ts';
 import { refusal, viewOf } from '../read-blob.ts';
-import { formatOf } from '../signature.ts';
-import { MAX_TAG_BYTES } from './limits.ts';
-import { ReadAhead } from './read-ahead.ts';
-import { FieldType, StorageTag } from './tags.ts';
+import { formatIn, whyUnread } from '../signature.ts';
+import { FieldType, MetadataTag, StorageTag } from './tags.ts';
 
 export interface Container {
   reader: ReadAhead;
@@ -48,11 +48,11 @@ function unsignedAt(view: DataView, at: number, bytes: number, littleEndian: boo
 }
 
 export async function openContainer(file: NamedBlob): Promise<Container> {
-  if (file.size === 0) throw refusal(file, 'the file is empty');
   const reader = new ReadAhead(file);
   const head = (await reader.bytes(0, Math.min(16, file.size))) as Uint8Array;
-  const format = formatOf(head);
-  if (format !== 'TIFF') throw refusal(file, format ? `it is a ${format}, not a TIFF` : 'it is not a TIFF');
+  const format = formatIn(head, file.name);
+  if (format === 'PNG' || format === 'JPEG') throw refusal(file, `it is a ${format}, not a TIFF`);
+  if (format !== 'TIFF') throw refusal(file, whyUnread(file, format));
 
   const littleEndian = head[0] === 0x49;
   const word = viewOf(head).getUint16(2, littleEndian) === 43 ? 8 : 4;
@@ -125,6 +125,13 @@ export function findField(directory: Directory, tag: number): Field | undefined 
 export async function readNumbers(container: Container, field: Field | undefined): Promise<number[] | undefined> {
   const bytes = field && (await readValue(container, field));
   return field && bytes && unsignedList(viewOf(bytes), 0, field, container.littleEndian);
+}
+
+export async function readOrientation(container: Container, directory: Directory): Promise<number> {
+  const field = findField(directory, MetadataTag.orientation);
+  const [value] = (field?.count === 1 && (await readNumbers(container, field))) || [];
+  // Some writers put 0 for "unknown".
+  return value >= 1 && value <= 8 ? value : 1;
 }
 
 /** Empty if there is no such field, or if the file ends before its value does. */

@@ -6,6 +6,8 @@ export interface ImageJ {
   axes: Axes;
   unit: string | undefined;
   signedOffset: boolean;
+  /** By a key of our own. ImageJ's `mode=composite` is also set for any three dyes. */
+  colour: boolean;
 }
 
 export async function readImageJ(tiff: TiffFile): Promise<ImageJ | undefined> {
@@ -32,5 +34,6 @@ export async function readImageJ(tiff: TiffFile): Promise<ImageJ | undefined> {
     axes: images === undefined || images === extent(axes) ? axes : [{ role: 'time', size: images }],
     unit: keys.get('unit'),
     signedOffset: sampleType === 'uint16' && isLinear && Number(keys.get('c0')) === -32768,
+    colour: keys.get('colour') === 'rgb',
   };
 }

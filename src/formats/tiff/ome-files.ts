@@ -1,9 +1,9 @@
 // Finds the files that OME-XML refers to: by name and, since files get renamed, by UUID.
 import { InputError } from '../../core/errors.ts';
 import type { NamedBlob } from '../../core/stack.ts';
+import { MAX_TAG_BYTES } from '../limits.ts';
 import { readBlob } from '../read-blob.ts';
 import type { FileSet } from './file-set.ts';
-import { MAX_TAG_BYTES } from './limits.ts';
 import { OME_OPENING, type OmeBlock, type OmeDocument, parseOme } from './ome-xml.ts';
 import type { TiffFile } from './tiff-file.ts';
 

@@ -1,12 +1,12 @@
 // OME-TIFF: the XML maps each plane to a directory in one of several files. Images alike in size are stage positions.
 import { InputError } from '../../core/errors.ts';
 import type { NamedBlob } from '../../core/stack.ts';
+import { MAX_PLANES } from '../limits.ts';
+import { listNames } from '../list-names.ts';
 import { refusal, remark } from '../read-blob.ts';
 import type { Acquisition } from './acquisition.ts';
 import { extent, planeIndex } from './axes.ts';
 import type { FileSet } from './file-set.ts';
-import { MAX_PLANES } from './limits.ts';
-import { listNames } from './list-names.ts';
 import { findOmeFiles, findOmeSource, referenceKey } from './ome-files.ts';
 import { OME_OPENING, type OmeBlock, type OmeImage, parseOme } from './ome-xml.ts';
 import { shapeOf } from './page.ts';
@@ -87,6 +87,7 @@ export async function openOme(tiff: TiffFile, files: FileSet): Promise<Acquisiti
     openEnded: false,
     pixelSize: first.pixelSize,
     signedOffset: false,
+    colour: false,
     members,
     notices,
     async page(frame, channel, position) {

@@ -1,5 +1,5 @@
+import { MAX_CHUNKS, MAX_PLANES } from '../limits.ts';
 import { refusal } from '../read-blob.ts';
-import { MAX_CHUNKS, MAX_PLANES } from './limits.ts';
 import { NumberList } from './number-list.ts';
 import { chunksPerPlane, type Encoding, type Page } from './page.ts';
 

@@ -1,8 +1,8 @@
 // From a directory's storage tags to a checked description of its pixels.
 import type { NamedBlob, SampleType } from '../../core/stack.ts';
+import { MAX_PLANE_BYTES, MAX_SIDE } from '../limits.ts';
 import { CODECS, type Codec, OTHER_CODECS, UNCOMPRESSED } from './codecs.ts';
 import type { Container, Damage, Directory } from './directory.ts';
-import { MAX_PAGE_BYTES, MAX_SIDE } from './limits.ts';
 import { SAMPLE_ARRAYS } from './samples.ts';
 import { SampleFormat, StorageTag as Tag } from './tags.ts';
 
@@ -30,7 +30,10 @@ export interface Page {
   lengths: number[];
 }
 
+const RGB = 2;
 const YCBCR = 6;
+/** Values of ExtraSamples: premultiplied, and not. */
+const OPACITIES = [1, 2];
 
 function sampleTypeOf(format: number, bits: number): SampleType | undefined {
   if (format === SampleFormat.float)
@@ -54,6 +57,15 @@ export function sizeOf(directory: Directory): { width: number; height: number } 
 /** Flagged as a thumbnail, a pyramid level or a transparency mask. */
 export function isAuxiliary(directory: Directory): boolean {
   return (storageValue(directory, Tag.subfileType, 0) & 0b101) !== 0;
+}
+
+export function isRgb(directory: Directory): boolean {
+  return storageValue(directory, Tag.photometric, 1) === RGB && storageValue(directory, Tag.samplesPerPixel, 1) >= 3;
+}
+
+/** Whether the last sample is opacity. Planar files are not believed: tifffile saves any four planes as RGBA. */
+export function hasOpacity(directory: Directory, { interleaved }: Encoding): boolean {
+  return interleaved === (isRgb(directory) ? 4 : 2) && OPACITIES.includes(storageValue(directory, Tag.extraSamples, 0));
 }
 
 function encodingOf({ reader, littleEndian }: Container, directory: Directory): Encoding | Damage {
@@ -93,10 +105,12 @@ function encodingOf({ reader, littleEndian }: Container, directory: Directory): 
   const interleaved = value(Tag.planarConfiguration, 1) === 2 ? 1 : samples;
   const chunkWidth = value(Tag.tileWidth, 0) || width;
   const chunkHeight = value(Tag.tileHeight, 0) || Math.min(value(Tag.rowsPerStrip, 0) || height, height);
-  const pixels = Math.max(width, chunkWidth) * Math.max(height, chunkHeight);
-  const decodedBytes = pixels * samples * SAMPLE_ARRAYS[sampleType].BYTES_PER_ELEMENT;
-  if (decodedBytes > MAX_PAGE_BYTES) {
-    return { damage: `it takes ${decodedBytes} bytes once decoded; the limit is ${MAX_PAGE_BYTES}` };
+  const planeSamples = Math.max(width, chunkWidth) * Math.max(height, chunkHeight);
+  // Samples are read one at a time, so only a single chunk need hold them all.
+  const held = Math.max(planeSamples, chunkWidth * chunkHeight * interleaved);
+  const decodedBytes = held * SAMPLE_ARRAYS[sampleType].BYTES_PER_ELEMENT;
+  if (decodedBytes > MAX_PLANE_BYTES) {
+    return { damage: `it takes ${decodedBytes} bytes once decoded; the limit is ${MAX_PLANE_BYTES}` };
   }
   return {
     file: reader.file,
@@ -163,10 +177,11 @@ export function pageOf(container: Container, directory: Directory): Page | Damag
     if (offsets[i] + lengths[i] > encoding.file.size) return { damage: 'the file ends inside its pixels' };
   }
 
-  // One entry in the index, however many strips the writer cut the plane into.
+  // One entry in the index, however many strips the writer cut the plane into. A large colour page keeps its strips,
+  // or reading one channel would hold all of them.
   const page = { encoding, offsets, lengths };
   const whole = count === perPlane ? contiguousBytes(page) : undefined;
-  if (whole === undefined) return page;
+  if (whole === undefined || (encoding.interleaved > 1 && whole > MAX_PLANE_BYTES / 16)) return page;
   encoding.chunkHeight = encoding.height;
   return { encoding, offsets: [offsets[0]], lengths: [whole] };
 }

@@ -1,11 +1,11 @@
 // Fetches planes in as few Blob reads as pays, and decodes them.
 import type { NamedBlob, Samples } from '../../core/stack.ts';
+import { CHEAP_GAP } from '../read-ahead.ts';
 import { readBlob } from '../read-blob.ts';
 import { UNCOMPRESSED } from './codecs.ts';
 import { decodeChunk } from './decode-chunk.ts';
 import { chunksPerPlane, type Encoding } from './page.ts';
 import type { Chunk } from './page-table.ts';
-import { CHEAP_GAP } from './read-ahead.ts';
 import { HOST_IS_LITTLE_ENDIAN, isNative, SAMPLE_ARRAYS, swapBytes, toSamples } from './samples.ts';
 
 /** One Blob read and the chunks in it, each with the plane that it belongs to. */

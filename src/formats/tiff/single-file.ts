@@ -20,6 +20,7 @@ export function alongAxes(tiff: TiffFile, axes: Axes): Acquisition {
     openEnded: true,
     pixelSize: null,
     signedOffset: false,
+    colour: false,
     members: [tiff],
     notices: [],
     page: (frame, channel, position) => tiff.plane(planeIndex(axes, frame, channel, position)),
@@ -43,5 +44,6 @@ export async function openSingleFile(tiff: TiffFile): Promise<Acquisition> {
     const text = `it declares one frame of ${acquisition.channels} channels; if it is a movie, save it with a time axis`;
     acquisition.notices.push(remark(tiff.file, text));
   }
-  return { ...acquisition, pixelSize, signedOffset: imageJ?.signedOffset ?? false };
+  const colour = acquisition.channels >= 3 && (imageJ?.colour ?? false);
+  return { ...acquisition, pixelSize, colour, signedOffset: imageJ?.signedOffset ?? false };
 }

@@ -17,12 +17,14 @@ export const StorageTag = {
   tileHeight: 323,
   tileOffsets: 324,
   tileByteCounts: 325,
+  extraSamples: 338,
   sampleFormat: 339,
 } as const;
 
 /** Tags that say what the pixels mean. They are read on demand. */
 export const MetadataTag = {
   description: 270,
+  orientation: 274,
   xResolution: 282,
   yResolution: 283,
   resolutionUnit: 296,

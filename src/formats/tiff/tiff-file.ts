@@ -1,7 +1,15 @@
 import type { NamedBlob } from '../../core/stack.ts';
+import { MAX_PLANES } from '../limits.ts';
 import { refusal, remark } from '../read-blob.ts';
-import { type Container, type Damage, type Directory, openContainer, readDirectory, readText } from './directory.ts';
-import { MAX_PLANES } from './limits.ts';
+import {
+  type Container,
+  type Damage,
+  type Directory,
+  openContainer,
+  readDirectory,
+  readOrientation,
+  readText,
+} from './directory.ts';
 import { NumberList } from './number-list.ts';
 import { contiguousBytes, type Encoding, isAuxiliary, type Page, pageOf, shapeOf, sizeOf } from './page.ts';
 import type { PageTable } from './page-table.ts';
@@ -24,6 +32,8 @@ export class TiffFile {
   /** The first directory that is not a thumbnail. Pages of another shape are not planes. */
   readonly lead: Directory;
   readonly encoding: Encoding;
+  /** The lead's, which holds for every page. */
+  readonly orientation: number;
   /** Called with each plane's directory as it is found. */
   onPlane?: (id: number, directory: Directory) => Promise<void>;
 
@@ -46,10 +56,18 @@ export class TiffFile {
     const lead = second && !('damage' in second) && isThumbnailOf(first, second) ? second : first;
     const page = pageOf(container, lead);
     if ('damage' in page) throw refusal(file, `the first frame cannot be read: ${page.damage}`);
-    return new TiffFile(container, first, lead, page, table);
+    return new TiffFile(container, first, lead, page, await readOrientation(container, lead), table);
   }
 
-  private constructor(container: Container, first: Directory, lead: Directory, page: Page, table: PageTable) {
+  private constructor(
+    container: Container,
+    first: Directory,
+    lead: Directory,
+    page: Page,
+    orientation: number,
+    table: PageTable,
+  ) {
+    this.orientation = orientation;
     this.container = container;
     this.lead = lead;
     this.encoding = page.encoding;

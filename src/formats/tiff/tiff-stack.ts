@@ -1,14 +1,15 @@
 import type { NamedBlob, PixelSource, Samples, Series, StackInfo } from '../../core/stack.ts';
+import { checkRead } from '../check-read.ts';
+import { passedOver, transparencyNotice } from '../notices.ts';
+import { upright, uprightSize } from '../orientation.ts';
 import { refusal, remark } from '../read-blob.ts';
 import { type Acquisition, wholeFrame } from './acquisition.ts';
 import { acquisitionsIn } from './acquisitions.ts';
 import { FileSet } from './file-set.ts';
-import { MAX_READ_BYTES } from './limits.ts';
-import { listNames } from './list-names.ts';
 import { NumberList } from './number-list.ts';
+import { hasOpacity, isRgb } from './page.ts';
 import type { PageTable } from './page-table.ts';
 import { readPlanes } from './read-planes.ts';
-import { SAMPLE_ARRAYS } from './samples.ts';
 
 /** Cached directories are parsed without ever waiting, so indexing must give the thread back now and then. */
 const FRAMES_BETWEEN_PAUSES = 2048;
@@ -21,6 +22,8 @@ export class TiffStack implements PixelSource {
 
   #first: Acquisition;
   #table: PageTable;
+  /** The samples of a pixel that are channels: all but opacity. */
+  #samples: number;
   /** Page ids by frame, then position, then channel. */
   #pages = new NumberList();
   #waiting: { frames: number; resolve(): void }[] = [];
@@ -32,20 +35,24 @@ export class TiffStack implements PixelSource {
     const acquisitions = acquisitionsIn(set);
     const stack = new TiffStack((await acquisitions.next()).value as Acquisition, acquisitions, set.table);
     await stack.#reach(1);
+    await stack.#noteTransparency();
     return stack;
   }
 
   private constructor(first: Acquisition, rest: AsyncGenerator<Acquisition, string[]>, table: PageTable) {
-    const { file, width, height, samples, sampleType } = first.lead.encoding;
+    const { lead: directory, encoding, orientation } = first.lead;
+    const { file, samples, sampleType } = encoding;
+    this.#samples = hasOpacity(directory, encoding) ? samples - 1 : samples;
     this.#first = first;
     this.#table = table;
     this.info = {
       name: file.name,
-      width,
-      height,
+      ...uprightSize({ ...encoding, orientation }),
       frames: 0,
       depth: first.depth,
-      channels: first.channels * samples,
+      channels: first.channels * this.#samples,
+      colour: first.colour || isRgb(directory),
+      lossy: false,
       positions: first.positions,
       sampleType: first.signedOffset ? 'int16' : sampleType,
       pixelSizeNm: first.pixelSize?.nm ?? null,
@@ -57,31 +64,31 @@ export class TiffStack implements PixelSource {
     this.indexed.catch(() => {});
   }
 
-  async read({ channel, position }: Series, first: number, count: number): Promise<Samples> {
-    const { info } = this;
+  async read(series: Series, first: number, count: number): Promise<Samples> {
+    const { channel, position } = series;
     const { lead, channels, positions, signedOffset } = this.#first;
-    const { samples } = lead.encoding;
-    const check = (what: string, index: number, size: number) => {
-      if (Number.isInteger(index) && index >= 0 && index < size) return;
-      throw refusal(lead.file, `there is no ${what} ${index + 1}: the stack has ${size}`);
-    };
-    check('channel', channel, info.channels);
-    check('position', position, positions);
+    const samples = this.#samples;
     await this.#reach(first + count);
-    check('frame', first, info.frames);
-    if (count !== 0) check('frame', first + count - 1, info.frames);
-    const bytes = count * info.width * info.height * SAMPLE_ARRAYS[info.sampleType].BYTES_PER_ELEMENT;
-    if (bytes > MAX_READ_BYTES) throw refusal(lead.file, `${count} frames are too many to hold in memory at once`);
+    checkRead(lead.file, this.info, series, first, count);
 
     const planes = Array.from({ length: count }, (_, i) => {
       const slot = ((first + i) * positions + position) * channels + Math.floor(channel / samples);
       return this.#table.chunks(this.#pages.get(slot), channel % samples);
     });
-    const values = await readPlanes(planes, channel % samples, lead.encoding);
+    const stored = await readPlanes(planes, channel % samples, lead.encoding);
+    const values = upright(stored, { ...lead.encoding, orientation: lead.orientation });
     if (!signedOffset) return values;
     const signed = new Int16Array(values.buffer, values.byteOffset, values.length);
     for (let i = 0; i < signed.length; i++) signed[i] ^= 0x8000;
     return signed;
+  }
+
+  async #noteTransparency(): Promise<void> {
+    const { encoding } = this.#first.lead;
+    const last = this.#samples;
+    if (last === encoding.samples) return;
+    const opacity = await readPlanes([this.#table.chunks(this.#pages.get(0), last)], last, encoding);
+    if (opacity.some((value) => value !== opacity[0])) this.info.notices.push(transparencyNotice(encoding.file));
   }
 
   /** Settles when the stack has this many frames, or when indexing ends with fewer. */
@@ -107,7 +114,7 @@ export class TiffStack implements PixelSource {
       info.notices.push(remark(file, 'the z-stacks are not all of one length, so their planes are shown as one movie'));
     }
     if (this.#noticeCount > MAX_NOTICES) info.notices.push(`${this.#noticeCount - MAX_NOTICES} more notices`);
-    if (step.value.length > 0) info.notices.push(`Passed over ${listNames(step.value, '; ')}`);
+    if (step.value.length > 0) info.notices.push(passedOver(step.value));
     return info;
   }
 

@@ -12,6 +12,8 @@ export interface TiffLayout {
   /** If it does not divide `frames`, the planes are written as a movie. */
   depth: number;
   channels: number;
+  /** The first three channels are red, green and blue. It means nothing with fewer. */
+  colour?: boolean;
   pixelSizeNm: number | null;
   /** float32 unless given. The planes must be arrays of this type. */
   sampleType?: 'float32' | 'uint16';
@@ -25,12 +27,14 @@ const DIRECTORIES_PER_PIECE = 4096;
 const directoryBytes = (entries: Entry[]) => 2 + 12 * entries.length + 4;
 const sampleBytes = ({ sampleType }: TiffLayout) => (sampleType === 'uint16' ? 2 : 4);
 
-function describe({ frames, depth, channels, pixelSizeNm }: TiffLayout): string {
+function describe({ frames, depth, channels, colour, pixelSizeNm }: TiffLayout): string {
   const slices = frames % depth === 0 ? depth : 1;
   const axes = Object.entries({ channels, slices, frames: frames / slices }).filter(([, size]) => size > 1);
   const lines = ['ImageJ=1.11a', `images=${frames * channels}`, ...axes.map(([name, size]) => `${name}=${size}`)];
   if (axes.length > 1) lines.push('hyperstack=true');
-  if (channels > 1) lines.push('mode=grayscale');
+  // A composite without colour tables is shown in red, green and blue.
+  if (colour && channels >= 3) lines.push('mode=composite', 'colour=rgb');
+  else if (channels > 1) lines.push('mode=grayscale');
   if (pixelSizeNm !== null) lines.push('unit=micron');
   return `${lines.join('\n')}\n\0`;
 }
@@ -100,8 +104,9 @@ function preamble(layout: TiffLayout, next: number): Uint8Array {
 }
 
 /**
- * The bytes of an uncompressed TIFF, in order. Each item of `planes` holds whole planes, channel fastest, then depth,
- * then time. Items are passed on as views, not copies, so a buffer must not be reused until its bytes are written.
+ * The bytes of an uncompressed TIFF, in order. The planes follow one another, channel fastest, then depth, then time,
+ * and each item of `planes` holds any whole number of their rows. Items are passed on as views, not copies, so a
+ * buffer must not be reused until its bytes are written.
  */
 export async function* writeFloatTiff(
   layout: TiffLayout,
@@ -121,16 +126,16 @@ export async function* writeFloatTiff(
 
   yield preamble(layout, after(0));
 
-  let written = 0;
+  let rows = 0;
   for await (const item of planes) {
-    if (item.BYTES_PER_ELEMENT !== sampleBytes(layout) || item.byteLength % planeBytes !== 0) {
-      throw new RangeError(`Expected whole ${width} x ${height} planes of ${layout.sampleType ?? 'float32'}`);
+    if (item.BYTES_PER_ELEMENT !== sampleBytes(layout) || item.length % width !== 0) {
+      throw new RangeError(`Expected whole rows of ${width} values in ${layout.sampleType ?? 'float32'}`);
     }
-    written += item.byteLength / planeBytes;
-    if (written > count) throw new RangeError(`Expected ${count} planes but got more`);
+    rows += item.length / width;
+    if (rows > count * height) throw new RangeError(`Expected ${count} planes but got more`);
     yield new Uint8Array(item.buffer, item.byteOffset, item.byteLength);
   }
-  if (written < count) throw new RangeError(`Expected ${count} planes but got ${written}`);
+  if (rows < count * height) throw new RangeError(`Expected ${count} planes but got ${rows / height}`);
 
   for (let first = 1; first < directories; first += DIRECTORIES_PER_PIECE) {
     const piece = new Uint8Array(Math.min(DIRECTORIES_PER_PIECE, directories - first) * stride);

@@ -1,5 +1,5 @@
-import type { NamedBlob } from '../../core/stack.ts';
-import { readBlob } from '../read-blob.ts';
+import type { NamedBlob } from '../core/stack.ts';
+import { readBlob } from './read-blob.ts';
 
 /** A Blob read in Chromium costs about as much as this many bytes, so shorter gaps are read, not skipped. */
 export const CHEAP_GAP = 256 * 1024;
