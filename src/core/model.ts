@@ -6,10 +6,13 @@ import type { Plane } from './stack.ts';
 export const LEARNED_METHODS = ['bd2n2', 'drnn'] as const;
 export type LearnedMethod = (typeof LEARNED_METHODS)[number];
 
+export const DRNN_OPTIMIZERS = ['muon', 'adam', 'lbfgs'] as const;
+export type DrnnOptimizer = (typeof DRNN_OPTIMIZERS)[number];
+
 export interface Training {
   /** The sources that were simulated, or null for pictures and the user's own pairs. */
   sources: Sources | null;
-  optimizer: 'hessian-free' | 'adam';
+  optimizer: 'hessian-free' | DrnnOptimizer;
   seed: number;
   /** Steps taken so far, of `plannedSteps`. */
   steps: number;
@@ -17,6 +20,9 @@ export interface Training {
   frames: number;
   /** Mean squared distance from the targets a pixel, in the units of the data; null before the first step. */
   loss: number | null;
+  /** Patches to a step and the peak learning rate, of a DRNN that was trained on pictures. */
+  batch?: number;
+  rate?: number;
 }
 
 interface TrainedFor {
@@ -51,6 +57,12 @@ export interface DrnnModel extends TrainedFor {
 }
 
 export type Model = Bd2n2Model | DrnnModel;
+
+/** A run of training, part way: its best network, and the trainer's own buffers, from which it can go on. */
+export interface Checkpoint {
+  model: Model;
+  state: Float32Array[];
+}
 
 /** A network for images that serves every PSF and noise level. `origin` says how it was made, in words for the user. */
 export type AnyPsfModel = { origin: string } & (

@@ -1,10 +1,18 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BAND_GROUPS } from '../../src/core/bands.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { untrainedModel } from '../../src/engine/training.ts';
-import { encodeModel, readModelFile } from '../../src/formats/model-file.ts';
+import {
+  encodeAnyPsfModel,
+  encodeModel,
+  readAnyPsfModelFile,
+  readCheckpointFile,
+  readEitherModelFile,
+  readModelFile,
+} from '../../src/formats/model-file.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/formats/safetensors.ts';
 import { encodeSettings, readSettingsFile } from '../../src/formats/settings-file.ts';
 import { blobOf } from './blobs.ts';
@@ -43,6 +51,44 @@ test.each(Object.entries(models))('a %s model comes back exactly', async (_, mod
   expect(await readModelFile(blobOf('m', encodeModel(model)))).toEqual(model);
 });
 
+test('a BD²N² model for images has a row for each group of bands in each layer', async () => {
+  const parameters = new Float32Array(64 * BAND_GROUPS.image * 8).map((_, i) => i);
+  const model = { ...models.bd2n2, scene: 'image', parameters };
+  expect(await readModelFile(blobOf('m', encodeModel(model)))).toEqual(model);
+  const short = encodeModel({ ...model, parameters: parameters.subarray(8) });
+  await expect(readModelFile(blobOf('m', short))).rejects.toThrow(/rows, and a layer takes/);
+});
+
+test('an any-PSF model comes back, a DRNN to within float16', async () => {
+  const bd2n2 = { method: 'bd2n2', origin: 'Here', parameters: new Float32Array(BAND_GROUPS.image * 8).fill(0.1) };
+  expect(await readAnyPsfModelFile(blobOf('m', encodeAnyPsfModel(bd2n2)))).toEqual(bd2n2);
+  const layer = { inputs: 9, outputs: 1, bias: Float32Array.of(-2), t: Float32Array.of(0) };
+  const trunkOf = (...weights) => ({
+    method: 'drnn',
+    origin: 'There',
+    layers: [{ ...layer, weight: Float32Array.of(...weights, 0, 1, -1.5, 65504, 2 ** -24) }],
+  });
+  const file = blobOf('m', encodeAnyPsfModel(trunkOf(0.1, 2049, 2051, 1e-9)));
+  expect(await readAnyPsfModelFile(file)).toEqual(trunkOf(1638 / 16384, 2048, 2052, 0));
+});
+
+test('the two kinds of model are told apart', async () => {
+  const anyPsf = blobOf('m', encodeAnyPsfModel({ method: 'drnn', origin: 'There', layers: models.drnn.layers }));
+  const onePsf = blobOf('m', encodeModel(models.drnn));
+  await expect(readModelFile(anyPsf)).rejects.toThrow(/it is an any-PSF model/);
+  await expect(readAnyPsfModelFile(onePsf)).rejects.toThrow(/trained for one PSF/);
+  expect((await readEitherModelFile(anyPsf)).origin).toBe('There');
+  expect(await readEitherModelFile(onePsf)).toEqual(models.drnn);
+});
+
+test("a checkpoint is a model with the trainer's state", async () => {
+  const state = [Float32Array.of(1, 2), Float32Array.of(3)];
+  const file = blobOf('m', encodeModel(models.drnn, state));
+  expect(await readCheckpointFile(file)).toEqual({ model: models.drnn, state });
+  expect(await readModelFile(file)).toEqual(models.drnn);
+  await expect(readCheckpointFile(blobOf('m', encodeModel(models.drnn)))).rejects.toThrow(/without the trainer's/);
+});
+
 test('safetensors has its published layout', () => {
   const bytes = Buffer.from(
     encodeSafetensors({
@@ -62,6 +108,7 @@ test('files of version 1 open', async () => {
   const bd2n2 = await readModelFile(stored('bd2n2-v1.safetensors'));
   expect(bd2n2).toMatchObject({
     method: 'bd2n2',
+    scene: 'spikes',
     psf: { kind: 'gaussian', sigma: 1.25 },
     noise: { sigma: 2, gain: 0.5 },
     scale: 2,
@@ -73,6 +120,7 @@ test('files of version 1 open', async () => {
     [2, 0.25, 0],
   ]);
   expect(await readSettingsFile(stored('settings-v1.json'))).toEqual({
+    ...DEFAULT_SETTINGS,
     psf: { kind: 'gaussian', sigma: 1, size: 3 },
     noise: 5,
     background: null,

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sum } from '../../src/core/statistics.ts';
+import { decodeDrnnLayers } from '../../src/formats/model-file.ts';
+import { decodeSafetensors } from '../../src/formats/safetensors.ts';
 import { flatten, layoutOf } from '../../src/methods/drnn/network.ts';
 import { createPatchRestorer } from '../../src/methods/drnn/restorer.ts';
 import { toGrid } from '../../src/operators/grid.ts';
@@ -10,7 +12,6 @@ import { expectClose } from '../support/close.ts';
 import { useGpu, withBothWorkgroupSizes } from '../support/gpu.ts';
 import { randomDrnnLayers, randomValues } from '../support/inputs.ts';
 import { pixelCount, rowsOf } from '../support/layout.ts';
-import { decodeReferenceDrnn } from '../support/reference-drnn.ts';
 
 const host = useGpu();
 
@@ -88,7 +89,8 @@ const data = process.env.RESOLVENT_DATA;
 test.skipIf(!data)(
   "the paper's trained network agrees with the oracle (set RESOLVENT_DATA to the data folder)",
   async () => {
-    const layers = decodeReferenceDrnn(readFileSync(join(data, '../reference/drnn-paper-kernel1.safetensors')));
+    const file = readFileSync(join(data, '../reference/drnn-paper-kernel1.safetensors'));
+    const layers = decodeDrnnLayers(decodeSafetensors(file).tensors);
     expect(layers.map(({ outputs }) => outputs)).toEqual([1024, 1024, 1024, 1024, 121]);
     const grid = { width: 19, height: 15, margin: 0, frames: 1 };
     const softEdge = (i) => 0.5 + 0.3 * Math.tanh(((i % 19) + 0.5 * Math.floor(i / 19) - 12) / 4);
