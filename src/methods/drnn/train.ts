@@ -1,10 +1,9 @@
 import samplingSource from '../../../shaders/drnn/sampling.wgsl?raw';
 import hashSource from '../../../shaders/hash.wgsl?raw';
-import { InputError } from '../../core/errors.ts';
 import type { DrnnModel } from '../../core/model.ts';
-import { type Kernel, kernelOf, kernelRadius, psfWidth } from '../../core/psf.ts';
+import { type Kernel, kernelOf, psfWidth } from '../../core/psf.ts';
 import type { FramePairs, Scene } from '../../core/scene.ts';
-import { dot, significant, sum } from '../../core/statistics.ts';
+import { dot, significant } from '../../core/statistics.ts';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
@@ -14,6 +13,7 @@ import { adamStep } from '../../optimizers/adam.ts';
 import { trainingDensity } from '../../simulate/training-pairs.ts';
 import { type Backpropagation, createBackpropagation } from './backpropagation.ts';
 import { extractPatches } from './extract.ts';
+import { kernelReach } from './kernel-reach.ts';
 import { type DrnnShape, linearStart } from './linear-start.ts';
 import { flatten, layoutOf, unflatten } from './network.ts';
 
@@ -25,8 +25,6 @@ const CHECKPOINTS = 20;
 const HELD_OUT = { share: 1 / 8, patches: 8192 };
 /** The network works on data divided by this many times the sources' root mean square. */
 const SCALE_IN_RMS = 3;
-const MAX_KERNEL_SIZE = 31;
-const NEGLIGIBLE_TAILS = 0.005;
 
 const samplingShader = { label: 'sampling', sources: [hashSource, samplingSource] };
 
@@ -50,23 +48,9 @@ export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
 
 /** Point sources need far less than the paper's network. The patch meets its equation 4: d̃ ≥ d + k − 1. */
 function shapeFor(kernel: Kernel, width: number): DrnnShape {
-  const radius = trimmedRadius(kernel);
-  if (2 * radius + 1 > MAX_KERNEL_SIZE) {
-    throw new InputError(
-      `DRNN takes PSFs up to ${MAX_KERNEL_SIZE} pixels across, and this one spans ${2 * radius + 1}.`,
-    );
-  }
+  const radius = kernelReach(kernel);
   const block = width < 2.2 ? 3 : 5;
   return { patch: block + 2 * Math.max(4, radius), block, hidden: Array(4).fill(block === 3 ? 64 : 96) };
-}
-
-function trimmedRadius(kernel: Kernel): number {
-  const { width, height, values } = kernel;
-  const rings = new Float64Array(kernelRadius(kernel) + 1);
-  for (const [i, value] of values.entries()) {
-    rings[Math.max(Math.abs((i % width) - (width >> 1)), Math.abs(Math.floor(i / width) - (height >> 1)))] += value;
-  }
-  return rings.findIndex((_, radius) => Math.abs(sum(rings.subarray(radius + 1))) <= NEGLIGIBLE_TAILS);
 }
 
 /** Adam on random patches. At each checkpoint it yields the best network so far on held-out ones. */

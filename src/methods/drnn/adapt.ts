@@ -1,0 +1,88 @@
+// The any-PSF model, adapted to one PSF and noise level in closed form. docs/drnn.md gives the formulas.
+import { InputError } from '../../core/errors.ts';
+import type { AnyPsfModel, DrnnModel } from '../../core/model.ts';
+import { kernelOf, type Psf } from '../../core/psf.ts';
+import type { Noise } from '../../core/scene.ts';
+import type { Job } from '../../gpu/job.ts';
+import { kernelReach, MAX_REACH, modelledTaps } from './kernel-reach.ts';
+import { type LinearStage, linearStage } from './linear-stage.ts';
+import { type Matrix, multiply, scaled } from './matrix.ts';
+import { layoutOf } from './network.ts';
+import { paced } from './paced.ts';
+import { joinSkip, weightsOf } from './skip.ts';
+
+export { checkDrnnTakes } from './kernel-reach.ts';
+
+export const ANY_PSF_DRNN_PATH = 'models/any-psf-drnn.safetensors';
+
+/** What a network for images is made for. `scale` is white − black, in the units of `noise`. */
+export interface ImageTarget {
+  psf: Psf;
+  noise: Noise;
+  scale: number;
+}
+
+/**
+ * The trunk has hardly seen a linear restoration cleaner than level 0.9, and would sharpen one that is sharp already.
+ * Below that its correction fades, and its input is scaled up no further than for level 0.5.
+ */
+const FAMILIAR = { level: 0.9, fading: 1.5, leastLevel: 0.5 };
+
+/** `patch` is the side of the blurred patch, if it is not to be chosen from the kernel. */
+export async function adaptDrnn(
+  job: Job,
+  trunk: AnyPsfModel & { method: 'drnn' },
+  target: ImageTarget,
+  { patch }: { patch?: number } = {},
+): Promise<DrnnModel> {
+  const { patch: window, block } = layoutOf(trunk.layers);
+  const side = patchFor(target.psf, { usual: window, block, patch });
+  if (side < window) throw new InputError(`The any-PSF model needs a patch of ${window} or more, not ${side}.`);
+  const stage = await stageFor(job, target, side, window);
+  const level = Math.max(stage.level, FAMILIAR.leastLevel);
+  const trust = Math.min(1, (stage.level / FAMILIAR.level) ** FAMILIAR.fading);
+  const first = await multiply(job, weightsOf(trunk.layers[0]), stage.filters);
+  // g is homogeneous, so s · trunk(z / s) is the trunk with every bias and t times s.
+  const layers = trunk.layers.map((layer, l) => {
+    const gain = l === trunk.layers.length - 1 ? trust : 1;
+    const { columns: inputs, values } = l === 0 ? first : weightsOf(layer);
+    const [weight, bias, t] = [scaled(values, gain), scaled(layer.bias, gain * level), scaled(layer.t, level)];
+    return { inputs, outputs: layer.outputs, weight, bias, t };
+  });
+  return untrainedFor(target, joinSkip({ skip: blockFilters(stage, block), layers }));
+}
+
+export function untrainedFor({ psf, noise, scale }: ImageTarget, layers: DrnnModel['layers']): DrnnModel {
+  const training = { sources: null, seed: 0, steps: 0, plannedSteps: 0, frames: 0, loss: null };
+  return { method: 'drnn', scene: 'image', psf, noise, scale, layers, training: { ...training, optimizer: 'muon' } };
+}
+
+export function stageFor(job: Job, target: ImageTarget, patch: number, window: number): Promise<LinearStage> {
+  return paced(job, linearStage(modelledTaps(target.psf), target.noise.sigma / target.scale, patch, window));
+}
+
+/**
+ * Equation 4: d̃ ≥ d + k − 1. A kernel too large for the usual patch gets the one that suits the largest, since a
+ * patch wider than equation 4 asks restores better.
+ */
+export function patchFor(psf: Psf, { usual, block, patch }: { usual: number; block: number; patch?: number }): number {
+  const least = block + 2 * kernelReach(kernelOf(psf));
+  if (patch === undefined) return usual >= least ? usual + ((usual - block) % 2) : block + 2 * MAX_REACH;
+  if (patch < least)
+    throw new InputError(`With this PSF, a block of ${block} needs a patch of ${least} or more, not ${patch}.`);
+  if ((patch - block) % 2 !== 0)
+    throw new InputError(`A patch of ${patch} and a block of ${block} have no common centre: make both odd or even.`);
+  return patch;
+}
+
+/** The rows of P for the central block. */
+export function blockFilters({ filters: { rows, columns, values } }: LinearStage, block: number): Matrix {
+  const window = Math.sqrt(rows);
+  const inset = (window - block) / 2;
+  const kept = new Float32Array(block * block * columns);
+  for (let y = 0; y < block; y++) {
+    const first = (y + inset) * window + inset;
+    kept.set(values.subarray(first * columns, (first + block) * columns), y * block * columns);
+  }
+  return { rows: block * block, columns, values: kept };
+}
