@@ -1,23 +1,36 @@
 import type { ReactNode } from 'react';
 import { isSigned, type Scale } from '../../src/core/view.ts';
+import { useSession } from '../shell/session.ts';
 import { Picker } from '../ui/picker.tsx';
-import { COLOUR_MAPS, SIGNED_MAP } from '../viewer/colour-maps.ts';
+import { COLOUR_MAPS, GREY, SIGNED_MAP } from '../viewer/colour-maps.ts';
 import { Histogram } from '../viewer/histogram.tsx';
-import { useCompare } from './compare-state.ts';
+import { colourKindOf, useCompare } from './compare-state.ts';
 
 const SCALE_NAMES: Record<Scale, string> = { input: 'Input', sources: 'Sources', residual: 'Residual', error: 'Error' };
 
 export function DisplaySection(): ReactNode {
-  const { answer, contrast, colourMap } = useCompare();
+  const { answer, contrast, colourMaps } = useCompare();
+  const kind = useSession(colourKindOf);
+  const colourMap = answer?.colour ? GREY : colourMaps[kind];
   const drawn = answer?.panels.filter(({ histogram }) => histogram.length > 0) ?? [];
   return (
     <section>
-      <h2 className="heading">Display</h2>
+      <div className="row">
+        <h2 className="grow heading">Display</h2>
+        {!answer?.colour && (
+          <Picker
+            label="Colour map"
+            options={COLOUR_MAPS.map(({ name }) => name)}
+            index={colourMap}
+            onChange={(index) => useCompare.setState({ colourMaps: { ...colourMaps, [kind]: index } })}
+          />
+        )}
+      </div>
       {answer &&
         [...new Set(drawn.map(({ scale }) => scale))].map((scale) => (
           <Histogram
             key={scale}
-            name={SCALE_NAMES[scale]}
+            name={scale === 'input' && kind === 'image' ? 'Image' : SCALE_NAMES[scale]}
             curves={drawn.filter((panel) => panel.scale === scale)}
             domain={answer.scales[scale].domain}
             range={contrast[scale] ?? answer.scales[scale].range}
@@ -27,12 +40,6 @@ export function DisplaySection(): ReactNode {
             onChange={(range) => useCompare.setState({ contrast: { ...contrast, [scale]: range } })}
           />
         ))}
-      <Picker
-        label="Colour map"
-        options={COLOUR_MAPS.map(({ name }) => name)}
-        index={colourMap}
-        onChange={(index) => useCompare.setState({ colourMap: index })}
-      />
     </section>
   );
 }

@@ -1,40 +1,51 @@
 import type { ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { isLearned } from '../../src/core/settings.ts';
 import type { PanelId, Scale } from '../../src/core/view.ts';
-import { useSession } from '../shell/session.ts';
+import { openPsfEditor, usePsfEditor } from '../psf/editor-state.ts';
+import { needsPsf, useSession } from '../shell/session.ts';
 import { formatTime, formatValue } from '../ui/format.ts';
 import { IconButton } from '../ui/icon-button.tsx';
-import { PANEL_NAMES, Swatch } from '../ui/panel-style.tsx';
+import { PANEL_NAMES } from '../ui/panel-style.tsx';
 import { Viewport } from '../viewer/viewport.tsx';
 import { useCompare } from './compare-state.ts';
 import { NetworkNote } from './network-note.tsx';
+import { PanelChoice } from './panel-choice.tsx';
 import { pictureOf } from './pictures.ts';
 import { useReadings } from './readings.ts';
 import { savePanel } from './save-panel.ts';
 
 const FORMULAS: Partial<Record<Scale, string>> = { residual: 'Residual y − Hx', error: 'Error x − truth' };
 
-/** `chooser` takes the place of the title where the panel can show something else. */
-export function Panel({ id, chooser }: { id: PanelId; chooser?: ReactNode }): ReactNode {
+export function Panel({ slot }: { slot: number }): ReactNode {
+  const id = useCompare((state) => state.panels[slot]);
   const result = useCompare((state) => state.answer?.panels.find((panel) => panel.id === id));
+  const region = useCompare((state) => state.answer?.region ?? null);
   const stale = useCompare((state) => state.stale.includes(id));
   const renderFailure = useCompare((state) => state.failure);
   const failure = useSession((state) => (state.breakdown === null ? renderFailure : 'The engine has stopped.'));
+  const lacksPsf = useSession(needsPsf);
   const picture = result && pictureOf(id);
   const name = PANEL_NAMES[id];
-  const formula = result && FORMULAS[result.scale];
+  const formula = picture && FORMULAS[result.scale];
 
-  const problem = failure ? `${picture ? 'Out of date. ' : ''}${failure}` : result?.problem;
-  const waiting = !result ? 'Computing…' : stale ? 'Updating…' : !picture && 'Measuring the stack…';
+  const invites = lacksPsf && !failure && !picture && id !== 'blurred' && id !== 'truth';
+  const problem = failure ? `${picture ? 'Out of date. ' : ''}${failure}` : !stale && result?.problem;
+  const outdated = stale || Boolean(picture && !result.drawn);
+  const waiting = picture
+    ? outdated && 'Updating…'
+    : !result || result.pending || stale
+      ? 'Computing…'
+      : 'Measuring the stack…';
   return (
     <section
       className="panel"
       aria-label={name}
-      aria-busy={!problem && Boolean(waiting)}
-      data-outdated={stale || Boolean(failure)}
+      aria-busy={!invites && !problem && Boolean(waiting)}
+      data-outdated={outdated || Boolean(failure)}
     >
       <header className="row">
-        <Swatch id={id} />
-        {chooser ?? <h2>{name}</h2>}
+        <PanelChoice slot={slot} id={id} />
         <p className="grow figures">
           {result?.psnr !== undefined && (
             <span title="Peak signal-to-noise ratio against the truth, in this frame">
@@ -48,18 +59,43 @@ export function Panel({ id, chooser }: { id: PanelId; chooser?: ReactNode }): Re
             </span>
           )}
         </p>
-        <IconButton icon="save" label={`Save ${name} as PNG`} isDisabled={!picture} onPress={() => savePanel(id)} />
+        <IconButton
+          icon="save"
+          label={`Save ${name} as PNG`}
+          isDisabled={!result?.drawn}
+          onPress={() => savePanel(id)}
+        />
       </header>
-      <Viewport label={`${name} image`} picture={picture} />
+      <Viewport label={`${name} image`} picture={picture} region={region} />
       <div className="panel-notes">
+        {region && slot === 0 && (
+          <p className="chip">The preview restores the outlined part. An export restores all.</p>
+        )}
         {formula && <p className="chip">{formula}</p>}
-        {result?.network && (id === 'bd2n2' || id === 'drnn') && <NetworkNote method={id} network={result.network} />}
+        {result?.network && isLearned(id) && <NetworkNote method={id} network={result.network} />}
       </div>
-      {picture && <Reading id={id} />}
-      {(problem || waiting) && (
+      {result?.drawn && <Reading id={id} />}
+      {invites && <Invitation name={name} />}
+      {!invites && (problem || waiting) && (
         <p className={problem ? 'chip panel-state warning' : 'chip panel-state'}>{problem || waiting}</p>
       )}
     </section>
+  );
+}
+
+function Invitation({ name }: { name: string }): ReactNode {
+  const editing = usePsfEditor((state) => state.isOpen);
+  return (
+    <div className="invitation">
+      <p>
+        {editing ? `Choose a PSF on the right, and ${name} appears here.` : `${name} appears here once there is a PSF.`}
+      </p>
+      {!editing && (
+        <Button className="button" onPress={openPsfEditor}>
+          Choose a PSF
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -69,7 +105,7 @@ function Reading({ id }: { id: PanelId }): ReactNode {
   if (!spot || value === undefined) return null;
   return (
     <p className="chip reading">
-      x {spot.pixel.x}, y {spot.pixel.y} <strong>{formatValue(value)}</strong>
+      x {spot.pixel.x}, y {spot.pixel.y} <strong>{Number.isNaN(value) ? 'no value' : formatValue(value)}</strong>
     </p>
   );
 }

@@ -12,9 +12,12 @@ import type { Profile } from './readings.ts';
 export default function ProfileChart({
   profile,
   pixelSizeNm,
+  twoAxes,
 }: {
   profile: Profile;
   pixelSizeNm: number | null;
+  /** Blurred spikes are far lower than the sources that they spread, and sit on a background. */
+  twoAxes: boolean;
 }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const size = useSize(element);
@@ -25,13 +28,13 @@ export default function ProfileChart({
   useEffect(() => {
     if (!size || !ids) return undefined;
     const chart = new uPlot(
-      { ...options(ids.split(',') as PanelId[], unit), ...size },
+      { ...options(ids.split(',') as PanelId[], unit, twoAxes), ...size },
       [[]],
       element.current as HTMLElement,
     );
     setPlot({ chart, ids });
     return () => chart.destroy();
-  }, [size, ids, unit]);
+  }, [size, ids, unit, twoAxes]);
 
   useEffect(() => {
     const distances = profile.distances.map((pixels) =>
@@ -50,7 +53,7 @@ export default function ProfileChart({
   );
 }
 
-function options(ids: PanelId[], unit: string): Omit<uPlot.Options, 'width' | 'height'> {
+function options(ids: PanelId[], unit: string, twoAxes: boolean): Omit<uPlot.Options, 'width' | 'height'> {
   const axis = (suffix: string): uPlot.Axis => ({
     font: `11px ${themeValue('font')}`,
     stroke: themeValue('muted'),
@@ -62,16 +65,15 @@ function options(ids: PanelId[], unit: string): Omit<uPlot.Options, 'width' | 'h
     legend: { show: false },
     cursor: { show: false },
     scales: { x: { time: false } },
-    // The blurred frame is far lower than the sources that it spreads, and sits on a background.
     axes: [
       { ...axis(` ${unit}`), size: 24, space: 80 },
       { ...axis(''), size: 56, space: 24 },
-      { ...axis(''), size: 56, space: 24, scale: 'input', side: 1, grid: { show: false } },
+      { ...axis(''), size: 56, space: 24, scale: 'input', side: 1, show: twoAxes, grid: { show: false } },
     ],
     series: [
       {},
       ...ids.map((id) => ({
-        scale: id === 'blurred' ? 'input' : 'y',
+        scale: id === 'blurred' && twoAxes ? 'input' : 'y',
         stroke: themeValue(id),
         width: 1.5,
         dash: PANEL_DASHES[id].map((length) => length * devicePixelRatio),

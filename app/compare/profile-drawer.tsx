@@ -1,11 +1,11 @@
 import { lazy, type ReactNode, Suspense } from 'react';
-import { useSession } from '../shell/session.ts';
+import { kindOf, useSession } from '../shell/session.ts';
 import { formatValue } from '../ui/format.ts';
 import { NumberInput } from '../ui/number-input.tsx';
 import { PANEL_NAMES, Swatch } from '../ui/panel-style.tsx';
 import { useTheme } from '../ui/theme.ts';
 import { type Line, useView } from '../viewer/view.ts';
-import { useCompare } from './compare-state.ts';
+import { hasPending, useCompare } from './compare-state.ts';
 import { useReadings } from './readings.ts';
 
 const ProfileChart = lazy(() => import('./profile-chart.tsx'));
@@ -14,8 +14,9 @@ export function ProfileDrawer(): ReactNode {
   const stack = useSession((state) => state.stack);
   const line = useView((state) => state.line);
   const profile = useReadings((state) => state.profile);
-  const outdated = useCompare((state) => state.stale.length > 0 || state.failure !== null);
+  const outdated = useCompare((state) => state.stale.length > 0 || hasPending(state) || state.failure !== null);
   const light = useTheme((state) => state.light);
+  const twoAxes = useSession(kindOf) !== 'image';
   if (!line || !stack) return null;
   return (
     <section className="profile" aria-label="Line profile" data-outdated={outdated}>
@@ -47,15 +48,22 @@ export function ProfileDrawer(): ReactNode {
             <Swatch id={id} />
             {PANEL_NAMES[id]}{' '}
             <span className="note">
-              max {formatValue(Math.max(...values))}
-              {id === 'blurred' && ', right axis'}
+              {describeMaximum(values)}
+              {id === 'blurred' && twoAxes && ', right axis'}
             </span>
           </li>
         ))}
       </ul>
       <Suspense>
-        {profile && <ProfileChart key={String(light)} profile={profile} pixelSizeNm={stack.pixelSizeNm} />}
+        {profile && (
+          <ProfileChart key={String(light)} profile={profile} pixelSizeNm={stack.pixelSizeNm} twoAxes={twoAxes} />
+        )}
       </Suspense>
     </section>
   );
+}
+
+function describeMaximum(values: (number | null)[]): string {
+  const known = values.filter((value) => value !== null);
+  return known.length > 0 ? `max ${formatValue(Math.max(...known))}` : 'no values here';
 }

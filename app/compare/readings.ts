@@ -11,7 +11,8 @@ import { useCompare } from './compare-state.ts';
 export interface Profile {
   /** In pixels from the start of the line. */
   distances: number[];
-  curves: { id: PanelId; values: number[] }[];
+  /** Null where there is no value. */
+  curves: { id: PanelId; values: (number | null)[] }[];
 }
 
 interface Readings {
@@ -51,7 +52,10 @@ async function readPanels(): Promise<void> {
     },
     profile: line && {
       distances: along.map(({ x, y }) => Math.hypot(x - line[0].x, y - line[0].y)),
-      curves: read.map(([id, values]) => ({ id, values: Array.from(values.subarray(0, along.length)) })),
+      curves: read.map(([id, values]) => ({
+        id,
+        values: Array.from(values.subarray(0, along.length), (value) => (Number.isFinite(value) ? value : null)),
+      })),
     },
   });
 }

@@ -5,7 +5,7 @@ import { onEngineEvent } from '../shell/engine-client.ts';
 import { useSession } from '../shell/session.ts';
 import { latestWins } from '../ui/latest-wins.ts';
 import { useView } from '../viewer/view.ts';
-import { type Question, useCompare } from './compare-state.ts';
+import { forgetTruth, hasPending, type Question, useCompare } from './compare-state.ts';
 import { discardPictures, keepPictures } from './pictures.ts';
 import { ask, currentQuestion, sameQuestion } from './question.ts';
 import { createStaleWatch } from './stale-watch.ts';
@@ -32,10 +32,10 @@ export function startRenderLoop(): () => void {
     const start = performance.now();
     await answer(question);
     const end = performance.now();
-    // Nothing trains before the stack is calibrated.
-    restUntil = useCompare.getState().answer?.calibration
-      ? end + clamp(REST.renders * (end - start), REST.leastMs, REST.mostMs)
-      : 0;
+    // Until the stack is calibrated and every result is in, the news is what the user is waiting for.
+    const compare = useCompare.getState();
+    const complete = compare.answer?.calibration && !hasPending(compare);
+    restUntil = complete ? end + clamp(REST.renders * (end - start), REST.leastMs, REST.mostMs) : 0;
     busy = false;
     staleWatch.answered();
     fetchNews();
@@ -83,9 +83,16 @@ async function answer(question: Question): Promise<void> {
 }
 
 function show(rendered: Rendered, question: Question): void {
-  keepPictures(rendered, question.camera);
-  const panels = rendered.panels.map(({ picture: _, ...numbers }) => numbers);
-  useCompare.setState({ answer: { ...rendered, panels, question }, failure: null });
+  keepPictures(rendered, question);
+  const { calibration, truthName } = rendered;
+  const panels = rendered.panels.map(({ picture, ...numbers }) => ({ ...numbers, drawn: picture !== null }));
+  useCompare.setState(({ typicalLambda }) => ({
+    answer: { ...rendered, panels, question },
+    failure: null,
+    typicalLambda: (question.settings.lambda === null || !typicalLambda ? calibration?.lambda : null) || typicalLambda,
+  }));
+  if (calibration) useSession.setState({ calibration });
+  if (calibration && !truthName) forgetTruth();
   // The count of frames and the notices grow while the file is indexed.
   if (JSON.stringify(rendered.stack) !== JSON.stringify(useSession.getState().stack))
     useSession.setState({ stack: rendered.stack });

@@ -24,7 +24,8 @@ export function savePanel(id: PanelId): Promise<void> {
     const rendered = await ask({ ...question, camera });
     try {
       const panel = rendered.panels.find((other) => other.id === id);
-      if (!panel?.picture) throw new InputError(panel?.problem ?? 'This panel has no picture yet.');
+      if (!panel?.picture)
+        throw new InputError(panel?.problem ?? 'This view has not been restored yet. Try again when it has.');
       const canvas = new OffscreenCanvas(camera.width, camera.height);
       const unit = Math.round(Math.max(camera.width, camera.height) / NOMINAL_SIDE);
       drawPicture(

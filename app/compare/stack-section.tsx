@@ -1,23 +1,26 @@
 import type { ReactNode } from 'react';
 import { openTruth } from '../shell/open.ts';
-import { changeSettings, useSession } from '../shell/session.ts';
+import { changeSettings, kindOf, useSession } from '../shell/session.ts';
 import { FileButton } from '../ui/file-button.tsx';
 import { counted, formatLength } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Picker } from '../ui/picker.tsx';
 import { useCompare } from './compare-state.ts';
+import { DegradeControl } from './degrade-control.tsx';
+import { SceneChoice } from './scene-choice.tsx';
 
 export function StackSection(): ReactNode {
   const stack = useSession((state) => state.stack);
   const settings = useSession((state) => state.settings);
   const answer = useCompare((state) => state.answer);
+  const isImage = useSession(kindOf) === 'image';
   if (!stack) return <section className="note">No stack is open yet.</section>;
 
   const { name, frames, width, height, sampleType, depth, pixelSizeNm, pixelSizeSource } = stack;
   const notices = new Set([...stack.notices, ...(answer?.calibration?.notices ?? [])]);
   if (depth > 1) notices.add(`The ${depth} z-planes are processed one by one, as 2D frames.`);
   const series = [
-    { key: 'channel', label: 'Channel', count: stack.channels },
+    { key: 'channel', label: 'Channel', count: answer?.colour ? 1 : stack.channels },
     { key: 'position', label: 'Position', count: stack.positions },
   ] as const;
   return (
@@ -27,7 +30,9 @@ export function StackSection(): ReactNode {
           {name}
         </h2>
         <p className="note">
-          {counted(frames, 'frame')} · {width} × {height} · {sampleType}
+          {frames > 1 && `${counted(frames, 'frame')} · `}
+          {width} × {height} · {sampleType}
+          {stack.colour && ' · colour'}
         </p>
         <p className="note">
           {pixelSizeNm === null
@@ -35,6 +40,7 @@ export function StackSection(): ReactNode {
             : `${formatLength(pixelSizeNm)} pixels (${pixelSizeSource})`}
         </p>
       </div>
+      <SceneChoice />
       {[...notices].map((notice) => (
         <p key={notice} className="warning">
           <Icon name="warning" />
@@ -52,14 +58,17 @@ export function StackSection(): ReactNode {
             onChange={(index) => changeSettings({ [key]: index })}
           />
         ))}
-      <div className="row">
-        <span className="grow clipped note">
-          {answer?.truthName ? `Truth: ${answer.truthName}` : 'No ground truth'}
-        </span>
-        <FileButton className="button small" multiple onFiles={openTruth}>
-          Load truth
-        </FileButton>
-      </div>
+      {!settings.degrade && (
+        <div className="row">
+          <span className="grow clipped note">
+            {answer?.truthName ? `Truth: ${answer.truthName}` : 'No ground truth'}
+          </span>
+          <FileButton className="button small" multiple onFiles={openTruth}>
+            Load truth
+          </FileButton>
+        </div>
+      )}
+      {(isImage || settings.degrade) && <DegradeControl />}
     </section>
   );
 }

@@ -7,7 +7,7 @@ import { FrameControl } from '../viewer/frame-control.tsx';
 import { toggleLine } from '../viewer/navigation.ts';
 import { useView } from '../viewer/view.ts';
 import { ZoomControl } from '../viewer/zoom-control.tsx';
-import { useCompare } from './compare-state.ts';
+import { hasPending, useCompare } from './compare-state.ts';
 
 const MODES: { id: ViewMode; label: string }[] = [
   { id: 'result', label: 'Result' },
@@ -17,10 +17,11 @@ const MODES: { id: ViewMode; label: string }[] = [
 
 export function ViewBar(): ReactNode {
   const { answer, mode } = useCompare();
+  const pending = useCompare(hasPending);
   const hasLine = useView((state) => state.line !== null);
   return (
     <div className="view-bar row">
-      <FrameControl onScreen={answer?.frame} growing={answer?.indexed === false} />
+      <FrameControl onScreen={answer?.frame} growing={answer?.indexed === false} pending={pending} />
       <Segmented
         label="View"
         options={MODES.filter(({ id }) => id !== 'error' || answer?.truthName)}

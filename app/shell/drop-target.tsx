@@ -30,7 +30,9 @@ export function DropTarget(): ReactNode {
   return (
     <div className="drop-target">
       <strong>Drop to open</strong>
-      <p>TIFF files or a folder of them, a .safetensors model, or .json settings. Nothing is uploaded.</p>
+      <p>
+        A PNG or JPEG, TIFF files or a folder of them, a .safetensors model, or .json settings. Nothing is uploaded.
+      </p>
     </div>
   );
 }

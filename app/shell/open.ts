@@ -1,6 +1,5 @@
 import { InputError } from '../../src/core/errors.ts';
 import type { LearnedMethod } from '../../src/core/model.ts';
-import type { Psf } from '../../src/core/psf.ts';
 import type { Settings } from '../../src/core/settings.ts';
 import type { SampleId } from '../../src/engine/api.ts';
 import { counted } from '../ui/format.ts';
@@ -28,12 +27,6 @@ export function openTruth(files: File[]): Promise<void> {
   return loading(files, () => loadTruth(files));
 }
 
-export function openPsf([file]: File[]): Promise<void> {
-  return loading([file], async () =>
-    changeSettings({ psf: await callEngine<Psf>(async (engine) => engine.readPsf(file)) }),
-  );
-}
-
 export function closeModel(method: LearnedMethod): Promise<void> {
   return reporting(async () => {
     await callEngine((engine) => engine.closeModel(method));
@@ -52,7 +45,7 @@ export function startSession(): Promise<void> {
   });
 }
 
-async function loading(what: Inputs['stack'], load: () => Promise<void>): Promise<void> {
+export async function loading(what: Inputs['stack'], load: () => Promise<void>): Promise<void> {
   const name =
     typeof what === 'string' ? 'the sample' : what.length === 1 ? what[0].name : counted(what.length, 'file');
   useSession.setState({ loading: name });
@@ -69,6 +62,7 @@ async function loadStack(source: Inputs['stack'], settings?: Settings): Promise<
   useSession.setState(({ opening }) => ({
     stack: opened.stack,
     settings: settings ?? opened.settings,
+    calibration: null,
     opening: opening + 1,
     inputs: { stack: source, models: {} },
   }));

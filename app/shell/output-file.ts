@@ -21,10 +21,17 @@ const STAGING_FOLDER = 'exports-v1';
 /** Nothing tells a page when its download has ended, so a staged file is removed by a much later export. */
 const STAGED_LIFE_MS = 24 * 3600 * 1000;
 
-export async function chooseTiffFile(name: string): Promise<OutputFile> {
+const FILE_TYPES = {
+  tiff: { description: 'TIFF stack', accept: { 'image/tiff': ['.tif', '.tiff'] } },
+  png: { description: 'PNG picture', accept: { 'image/png': ['.png'] } },
+};
+
+export type OutputFormat = keyof typeof FILE_TYPES;
+
+export async function chooseFile(stem: string, format: OutputFormat): Promise<OutputFile> {
+  const name = stem + Object.values(FILE_TYPES[format].accept)[0][0];
   if (!window.showSaveFilePicker) return stagedFile(name);
-  const types = [{ description: 'TIFF stack', accept: { 'image/tiff': ['.tif', '.tiff'] } }];
-  const handle = await window.showSaveFilePicker({ suggestedName: name, types });
+  const handle = await window.showSaveFilePicker({ suggestedName: name, types: [FILE_TYPES[format]] });
   return {
     name: handle.name,
     handle,
@@ -41,7 +48,7 @@ async function stagedFile(name: string): Promise<OutputFile> {
     // Another tab may still hold it.
     if (Date.now() - Number.parseInt(old, 10) > STAGED_LIFE_MS) await folder.removeEntry(old).catch(() => undefined);
   }
-  const handle = await folder.getFileHandle(`${Date.now()}.tif`, { create: true });
+  const handle = await folder.getFileHandle(`${Date.now()}${name.slice(name.lastIndexOf('.'))}`, { create: true });
   return {
     name,
     handle,

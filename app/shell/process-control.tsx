@@ -1,17 +1,21 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
-import { METHOD_NAMES, METHODS, type Method } from '../../src/core/settings.ts';
-import { counted } from '../ui/format.ts';
-import { MenuButton } from '../ui/menu-button.tsx';
+import { METHOD_NAMES, METHODS } from '../../src/core/settings.ts';
+import type { ExportRequest } from '../../src/engine/api.ts';
+import { MenuButton, type MenuEntry } from '../ui/menu-button.tsx';
 import { Swatch } from '../ui/panel-style.tsx';
+import { useView } from '../viewer/view.ts';
 import { cancelProcessing, processStack, useProcessing } from './process-stack.ts';
-import { useSession } from './session.ts';
+import { kindOf, needsPsf, useSession } from './session.ts';
 
-const STAGES = { training: 'waiting for training, step', restoring: 'frame' };
+const STAGES = { training: 'waiting for training, step', restoring: 'restoring,' };
 
 export function ProcessControl({ isDisabled }: { isDisabled: boolean }): ReactNode {
   const run = useProcessing((state) => state.run);
-  const { iterations, layers } = useSession((state) => state.settings);
+  const single = useSession((state) => state.stack?.frames === 1);
+  const isImage = useSession(kindOf) === 'image';
+  const lacksPsf = useSession(needsPsf);
+  const frame = useView((state) => state.frame);
   if (run) {
     const { id, method, progress } = run;
     return (
@@ -33,18 +37,23 @@ export function ProcessControl({ isDisabled }: { isDisabled: boolean }): ReactNo
       </div>
     );
   }
-  const proximal = counted(iterations, 'iteration');
-  const details: Record<Method, string> = {
-    ista: proximal,
-    fista: proximal,
-    bd2n2: counted(layers, 'layer'),
-    drnn: 'Patch network',
-  };
-  const items = METHODS.map((method) => ({
-    label: METHOD_NAMES[method],
-    detail: `${details[method]}, to a float32 TIFF`,
-    mark: <Swatch id={method} />,
-    run: () => processStack(method),
-  }));
-  return <MenuButton label="Process stack" primary isDisabled={isDisabled} items={items} />;
+  const itemsFor = (output: ExportRequest['output']): MenuEntry[] =>
+    METHODS.map((method) => ({
+      label: METHOD_NAMES[method],
+      mark: <Swatch id={method} />,
+      run: () => processStack(method, output),
+    }));
+  const sections = [
+    { title: single ? 'As float32 TIFF' : 'Every frame, as float32 TIFF', items: itemsFor({ format: 'tiff' }) },
+  ];
+  if (isImage) {
+    sections.push({
+      title: single ? 'As PNG' : `Frame ${frame + 1}, as PNG`,
+      items: itemsFor({ format: 'png', frame }),
+    });
+  }
+  const label = single ? 'Process picture' : 'Process stack';
+  return (
+    <MenuButton label={label} className="button primary" isDisabled={isDisabled || lacksPsf} sections={sections} />
+  );
 }

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import { messageOf } from '../../src/core/errors.ts';
 import { METHOD_NAMES, type Method } from '../../src/core/settings.ts';
-import type { EngineEvent } from '../../src/engine/api.ts';
+import type { EngineEvent, ExportRequest } from '../../src/engine/api.ts';
 import { outputName } from './download.ts';
 import { callEngine, onEngineEvent } from './engine-client.ts';
 import { reporting, tell } from './messages.ts';
-import { chooseTiffFile } from './output-file.ts';
+import { chooseFile } from './output-file.ts';
 import { useSession } from './session.ts';
 
 interface Run {
@@ -25,10 +25,12 @@ onEngineEvent((event) => {
 
 window.addEventListener('beforeunload', (event) => useProcessing.getState().run && event.preventDefault());
 
-export function processStack(method: Method): Promise<void> {
+export function processStack(method: Method, output: ExportRequest['output']): Promise<void> {
   return reporting(async () => {
-    const file = await chooseTiffFile(outputName(`${method}.tif`));
-    const request = { id: ++runs, method, settings: useSession.getState().settings };
+    const { settings, stack } = useSession.getState();
+    const frame = output.format === 'png' && stack?.frames !== 1 ? `-frame${output.frame + 1}` : '';
+    const file = await chooseFile(outputName(method + frame), output.format);
+    const request = { id: ++runs, method, settings, output };
     useProcessing.setState({ run: { id: request.id, method } });
     try {
       await callEngine((engine) => engine.exportStack(request, file.handle));

@@ -26,5 +26,5 @@ const ITEMS = [
 ];
 
 export function SaveMenu({ isDisabled }: { isDisabled: boolean }): ReactNode {
-  return <MenuButton label="Save" isDisabled={isDisabled} items={ITEMS} />;
+  return <MenuButton label="Save" isDisabled={isDisabled} sections={[{ items: ITEMS }]} />;
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { LearnedMethod } from '../../src/core/model.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../src/core/settings.ts';
+import type { SceneKind } from '../../src/core/scene.ts';
+import { type Calibration, DEFAULT_SETTINGS, type Settings } from '../../src/core/settings.ts';
 import type { StackInfo } from '../../src/core/stack.ts';
 import type { SampleId } from '../../src/engine/api.ts';
 
@@ -25,6 +26,8 @@ interface Session {
   loading: string | null;
   inputs: Inputs;
   settings: Settings;
+  /** The latest for this stack. It outlasts a new survey, so that controls do not vanish under the pointer. */
+  calibration: Calibration | null;
 }
 
 export const useSession = create<Session>(() => ({
@@ -34,8 +37,24 @@ export const useSession = create<Session>(() => ({
   loading: null,
   inputs: { stack: 'storm', models: {} },
   settings: DEFAULT_SETTINGS,
+  calibration: null,
 }));
 
 export function changeSettings(change: Partial<Settings>): void {
   useSession.setState(({ settings }) => ({ settings: { ...settings, ...change } }));
+}
+
+/** Undefined until the stack has been surveyed. */
+export function kindOf({ settings, calibration }: Session): SceneKind | undefined {
+  return settings.scene ?? calibration?.kind;
+}
+
+export function needsPsf(session: Session): boolean {
+  return kindOf(session) === 'image' && !session.settings.psf;
+}
+
+/** Null lets the engine guess. What means something else for another kind of scene goes back to its default. */
+export function changeScene(scene: SceneKind | null): void {
+  const { lambda, iterations, balance, richardsonLucyIterations, background, degrade, linearLight } = DEFAULT_SETTINGS;
+  changeSettings({ scene, lambda, iterations, balance, richardsonLucyIterations, background, degrade, linearLight });
 }

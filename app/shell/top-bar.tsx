@@ -12,6 +12,8 @@ import { useSession } from './session.ts';
 const SAMPLES = [
   { label: 'STORM movie', detail: 'Blinking molecules on filaments, simulated', run: () => openSample('storm') },
   { label: 'Spikes', detail: 'The experiment of the BD²N² paper', run: () => openSample('spikes') },
+  { label: 'Photograph', detail: 'In colour, blurred by camera shake', run: () => openSample('photograph') },
+  { label: 'Micrograph', detail: 'A continuous image through a microscope', run: () => openSample('micrograph') },
 ];
 
 /** `children` is the choice of workspace. */
@@ -28,9 +30,9 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
         <Icon name="open" />
         Open
       </FileButton>
-      <MenuButton label="Samples" items={SAMPLES} />
+      <MenuButton label="Samples" sections={[{ items: SAMPLES }]} />
       <p className="grow clipped note hint" role="status">
-        {loading ? `Opening ${loading}…` : 'or drop a TIFF stack anywhere. Nothing is uploaded.'}
+        {loading ? `Opening ${loading}…` : 'or drop a TIFF, PNG or JPEG anywhere. Nothing is uploaded.'}
       </p>
       {adapter && (
         <p

@@ -4,8 +4,8 @@ import { formatValue } from './format.ts';
 
 export interface NumberInputProps {
   label: string;
-  /** Undefined while it is not known yet. */
-  value: number | undefined;
+  /** Undefined while it is not known yet, and null while it is the user's to give. */
+  value: number | null | undefined;
   least?: number;
   most?: number;
   whole?: boolean;
@@ -38,7 +38,7 @@ export function NumberInput({
       inputMode="decimal"
       autoComplete="off"
       disabled={value === undefined}
-      value={draft ?? (value === undefined ? '' : formatValue(value))}
+      value={draft ?? (value === undefined || value === null ? '' : formatValue(value))}
       onChange={(event) => setDraft(event.target.value)}
       onBlur={commit}
       onKeyDown={({ key }) => {

@@ -12,6 +12,8 @@ export const PANEL_DASHES: Record<PanelId, number[]> = {
   fista: [7, 3],
   bd2n2: [],
   drnn: [8, 2.5, 2, 2.5],
+  wiener: [13, 3],
+  'richardson-lucy': [7, 2, 2, 2, 2, 2],
 };
 
 export function strokeOf(id: PanelId): { stroke: string; strokeDasharray: string } {

@@ -34,3 +34,7 @@ export function geometricStops(
   const steps = 120;
   return [...new Set(Array.from({ length: steps + 1 }, (_, i) => round(least * (most / least) ** (i / steps))))];
 }
+
+export function wholeStops(least: number, most: number, step = 1): number[] {
+  return Array.from({ length: Math.floor((most - least) / step) + 1 }, (_, i) => least + i * step);
+}

@@ -18,6 +18,8 @@ export const COLOUR_MAPS = [
   colourMap('Inverted grey', (share) => grey(1 - share)),
 ];
 
+export const GREY = COLOUR_MAPS.findIndex(({ name }) => name === 'Grey');
+
 export const SIGNED_MAP = colourMap('Blue to red', (share) => interpolateRdBu(1 - share));
 
 function colourMap(name: string, colourAt: (share: number) => string): ColourMap {

@@ -12,9 +12,11 @@ interface Props {
   onScreen: number | undefined;
   /** Frames are still being counted. */
   growing: boolean;
+  /** Some panel is still waiting for its result. */
+  pending: boolean;
 }
 
-export function FrameControl({ onScreen, growing }: Props): ReactNode {
+export function FrameControl({ onScreen, growing, pending }: Props): ReactNode {
   const frames = useSession((state) => state.stack?.frames ?? 1);
   const wanted = useView((state) => state.frame);
   const playing = useView((state) => state.playing);
@@ -22,11 +24,12 @@ export function FrameControl({ onScreen, growing }: Props): ReactNode {
 
   // Playback waits for each frame, so a slow adapter plays slowly and skips none.
   useEffect(() => {
-    if (!playing || onScreen !== wanted) return undefined;
+    if (!playing || pending || onScreen !== wanted) return undefined;
     const timer = setTimeout(() => useView.setState({ frame: (wanted + 1) % frames }), FRAME_MS);
     return () => clearTimeout(timer);
-  }, [playing, onScreen, wanted, frames]);
+  }, [playing, pending, onScreen, wanted, frames]);
 
+  if (frames < 2 && !growing) return <div className="grow" />;
   return (
     <div className="row grow frame-control">
       <IconButton

@@ -5,7 +5,7 @@ import { useView } from './view.ts';
 
 const PAN_STEP = 40;
 
-const DIRECTIONS: Record<string, Point | undefined> = {
+export const DIRECTIONS: Record<string, Point | undefined> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
   ArrowUp: { x: 0, y: -1 },

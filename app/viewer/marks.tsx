@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
+import type { Region } from '../../src/core/stack.ts';
 import type { Camera } from '../../src/core/view.ts';
 import { centreOf, toScreen } from './camera.ts';
 import { useView } from './view.ts';
 
-/** The crosshair and the profile's line. `unit` is the size of a CSS pixel. */
-export function Marks({ camera, unit }: { camera: Camera; unit: number }): ReactNode {
+/** The crosshair, the profile's line and the outline of what is restored. `unit` is the size of a CSS pixel. */
+export function Marks({ camera, unit, region }: { camera: Camera; unit: number; region: Region | null }): ReactNode {
   const cursor = useView((state) => state.cursor);
   const line = useView((state) => state.line);
   const strokes: string[] = [];
@@ -23,6 +24,10 @@ export function Marks({ camera, unit }: { camera: Camera; unit: number }): React
       `M${from.x} ${from.y}L${to.x} ${to.y}`,
       `M${from.x} ${from.y - radius}a${radius} ${radius} 0 1 0 0.01 0`,
     );
+  }
+  if (region) {
+    const { x, y } = toScreen(camera, { x: region.left, y: region.top });
+    strokes.push(`M${x} ${y}h${region.width * camera.zoom}v${region.height * camera.zoom}H${x}z`);
   }
   const path = strokes.join('');
   return (

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import type { Region } from '../../src/core/stack.ts';
 import { useSession } from '../shell/session.ts';
 import { onPanelKey } from './keys.ts';
 import { Marks } from './marks.tsx';
@@ -6,8 +7,15 @@ import { drawPicture, type Picture } from './picture.ts';
 import { followPointer } from './pointer.ts';
 import { cameraOf, useView } from './view.ts';
 
+interface Props {
+  label: string;
+  picture: Picture | undefined;
+  /** Outlined. */
+  region: Region | null;
+}
+
 /** One picture under the shared camera, steered by pointer and keys. */
-export function Viewport({ label, picture }: { label: string; picture: Picture | undefined }): ReactNode {
+export function Viewport({ label, picture, region }: Props): ReactNode {
   const stack = useSession((state) => state.stack);
   const panel = useView((state) => state.panel);
   const aim = useView((state) => state.aim);
@@ -28,7 +36,7 @@ export function Viewport({ label, picture }: { label: string; picture: Picture |
     // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.
     <div ref={element} className="viewport" role="application" aria-label={label} tabIndex={0} onKeyDown={onPanelKey}>
       <canvas ref={canvas} width={panel?.width} height={panel?.height} />
-      {camera && picture && <Marks camera={camera} unit={unit} />}
+      {camera && picture && <Marks camera={camera} unit={unit} region={region} />}
     </div>
   );
 }

@@ -7,11 +7,17 @@ import type { Point } from './view.ts';
 /** `horizontal` swaps left and right. `both` is a turn of 180°, which makes a correlation kernel a convolution's. */
 export type Flip = 'both' | 'horizontal' | 'vertical';
 
+export const SIGNS: Record<Flip, Point> = {
+  both: { x: -1, y: -1 },
+  horizontal: { x: -1, y: 1 },
+  vertical: { x: 1, y: -1 },
+};
+
 /** Mirrored about the origin. A PSF that this leaves as it is comes back as the same object. */
 export function flipped(psf: Psf, flip: Flip = 'both'): Psf {
   if (psf.kind === 'motion') return flip === 'both' ? psf : { ...psf, angle: (180 - (psf.angle % 180)) % 180 };
   const kernel = kernelOf(psf);
-  const [signX, signY] = [flip === 'vertical' ? 1 : -1, flip === 'horizontal' ? 1 : -1];
+  const { x: signX, y: signY } = SIGNS[flip];
   // An even side has one more pixel before its origin than after, so its mirror image needs the next odd size.
   const side = (size: number, sign: number): number => (sign < 0 ? size | 1 : size);
   const mirrored = weightsFrom(side(kernel.width, signX), side(kernel.height, signY), (x, y) =>

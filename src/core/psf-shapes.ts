@@ -3,6 +3,7 @@ import { InputError } from './errors.ts';
 import { cropped, MAX_PSF_SIZE, type Weights, weightsFrom } from './psf-weights.ts';
 import { seededRandom } from './random.ts';
 import { clamp, mean, significant } from './statistics.ts';
+import type { Point } from './view.ts';
 
 export interface Optics {
   numericalAperture: number;
@@ -89,9 +90,17 @@ export function shakeWeights(size: number, seed: number): Weights {
   });
   // The spline reaches one pixel past the nearest.
   const scale = (((size - 1) >> 1) - 0.501) / Math.max(...xs.map(Math.abs), ...ys.map(Math.abs));
+  return trailWeights(
+    size,
+    xs.map((x, step) => ({ x: x * scale, y: ys[step] * scale })),
+  );
+}
+
+/** Equal light at each point. The points are offsets from the origin, and lie at least a pixel inside the edges. */
+export function trailWeights(size: number, points: Point[]): Weights {
   const values = new Float64Array(size * size);
-  for (let step = 0; step < steps; step++) {
-    const [x, y] = [xs[step] * scale + (size >> 1), ys[step] * scale + (size >> 1)];
+  for (const point of points) {
+    const [x, y] = [point.x + (size >> 1), point.y + (size >> 1)];
     for (let row = Math.round(y) - 1; row <= Math.round(y) + 1; row++) {
       for (let column = Math.round(x) - 1; column <= Math.round(x) + 1; column++) {
         values[row * size + column] += spline(column - x) * spline(row - y);

@@ -1,6 +1,7 @@
 // The app as a user handles it, and the `test` that provides it.
 import { readFile } from 'node:fs/promises';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import type { Size } from '../../app/ui/use-size.ts';
 import type { Point } from '../../src/core/view.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 import { MODELS, MOVIE, settingsFile, type TestFile, tiffFile } from './files.ts';
@@ -27,9 +28,15 @@ export class App {
     await this.field(name).press('Enter');
   }
 
-  async choose(menu: string, item: string): Promise<void> {
+  async choose(menu: string, item: string, section?: string): Promise<void> {
     await this.button(menu).click();
-    await this.page.getByRole('menuitem', { name: item, exact: true }).click();
+    const within = section ? this.page.getByRole('group', { name: section }) : this.page;
+    await within.getByRole('menuitem', { name: item, exact: true }).click();
+  }
+
+  /** Has the panel that shows `from` show `to`. */
+  show(from: string, to: string): Promise<void> {
+    return this.choose(`${from}: show something else`, to);
   }
 
   async select(option: string): Promise<void> {
@@ -70,15 +77,15 @@ export class App {
     await expect(this.page.locator('.panel[aria-busy=false][data-outdated=false]')).toHaveCount(4);
   }
 
-  /** Where a pixel of the test movie is on the page, while the whole frame is in view. */
-  async placeOf({ x, y }: Point, panel = 'Blurred'): Promise<Point> {
+  /** Where a pixel is on the page, while the whole frame is in view. */
+  async placeOf({ x, y }: Point, panel = 'Blurred', frame: Size = MOVIE): Promise<Point> {
     const box = await this.panel(panel)
       .locator('canvas')
       .evaluate((canvas) => canvas.getBoundingClientRect().toJSON());
-    const zoom = Math.min(box.width / MOVIE.width, box.height / MOVIE.height);
+    const zoom = Math.min(box.width / frame.width, box.height / frame.height);
     return {
-      x: box.x + box.width / 2 + (x + 0.5 - MOVIE.width / 2) * zoom,
-      y: box.y + box.height / 2 + (y + 0.5 - MOVIE.height / 2) * zoom,
+      x: box.x + box.width / 2 + (x + 0.5 - frame.width / 2) * zoom,
+      y: box.y + box.height / 2 + (y + 0.5 - frame.height / 2) * zoom,
     };
   }
 
@@ -97,8 +104,8 @@ export class App {
     return Number((await this.panel(panel).getByTitle('Peak signal').textContent())?.match(/[\d.]+/));
   }
 
-  /** The red, green and blue of a panel at a pixel of the test movie. */
-  async colourAt(panel: string, pixel: Point): Promise<number[]> {
+  /** The red, green and blue of a panel at a pixel. */
+  async colourAt(panel: string, pixel: Point, frame: Size = MOVIE): Promise<number[]> {
     return this.panel(panel)
       .locator('canvas')
       .evaluate(
@@ -111,7 +118,7 @@ export class App {
               .data.subarray(0, 3) ?? [],
           );
         },
-        await this.placeOf(pixel, panel),
+        await this.placeOf(pixel, panel, frame),
       );
   }
 
@@ -130,6 +137,11 @@ export class App {
         }
         return { lit: lit / covered, checksum };
       });
+  }
+
+  /** Without the save dialog, an export is a download. Call this before the page loads. */
+  async downloadExports(): Promise<void> {
+    await this.page.addInitScript(() => Object.assign(window, { showSaveFilePicker: undefined }));
   }
 
   async downloaded(action: () => Promise<void>): Promise<TestFile> {

@@ -1,17 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { dot } from '../../src/core/statistics.ts';
 import { test } from './app.ts';
-import { MODELS, readTiff, settingsFile, type TestFile, tiffFile } from './files.ts';
+import { distanceFromCommandLine, onDisk } from './command-line.ts';
+import { MODELS, settingsFile, tiffFile } from './files.ts';
 
-test("the command line gives the app's numbers, training included", async ({ app, page }, testInfo) => {
-  const onDisk = ({ name, bytes }: TestFile): string => {
-    writeFileSync(testInfo.outputPath(name), bytes);
-    return testInfo.outputPath(name);
-  };
-  // Without the dialog, an export is a download.
-  await page.addInitScript(() => Object.assign(window, { showSaveFilePicker: undefined }));
+test("the command line gives the app's numbers, training included", async ({ app, page }) => {
+  await app.downloadExports();
   await page.goto('/');
   const movie = await tiffFile('movie.tif');
   await app.drop(movie, settingsFile({ layers: 2 }), MODELS.drnn);
@@ -24,15 +17,8 @@ test("the command line gives the app's numbers, training included", async ({ app
     ['DRNN', ['--model', onDisk(MODELS.drnn)], 1e-4],
     ['BD²N²', ['--method', 'bd2n2'], 0.05],
   ] as const) {
-    const ours = await readTiff((await app.downloaded(() => app.choose('Process stack', name))).bytes);
-    const output = testInfo.outputPath('out.tif');
-    execFileSync(
-      'node',
-      ['dist/cli/resolvent.js', 'deconvolve', onDisk(movie), '-o', output, '--settings', settings, ...options],
-      { stdio: 'pipe' },
-    );
-    const { values } = await readTiff(readFileSync(output));
-    const difference = Array.from(values, (value, i) => value - ours.values[i]);
-    expect(Math.sqrt(dot(difference, difference) / dot(values, values)), name).toBeLessThan(tolerance);
+    const ours = await app.downloaded(() => app.choose('Process stack', name));
+    const distance = await distanceFromCommandLine(ours, [onDisk(movie), '--settings', settings, ...options]);
+    expect(distance, name).toBeLessThan(tolerance);
   }
 });

@@ -86,8 +86,8 @@ test('a run that is cancelled among its frames leaves no file', async ({ app, pa
   expect(await savedFiles(page)).toEqual({});
 });
 
-test('without a save dialog the stack is downloaded', async ({ app, page }) => {
-  await page.addInitScript(() => Object.assign(window, { showSaveFilePicker: undefined }));
+test('without a save dialog the stack is downloaded', async ({ app }) => {
+  await app.downloadExports();
   await app.openMovie();
   const { name, bytes } = await app.downloaded(() => app.choose('Process stack', 'FISTA'));
   const { values } = await readTiff(bytes);

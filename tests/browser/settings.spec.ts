@@ -31,14 +31,18 @@ test('typed settings give the numbers that they should, and are saved', async ({
   await app.openMovie();
   await app.pointAt(spike);
   const fista = await app.reading('FISTA');
-  await app.select('ISTA');
+  await app.show('FISTA', 'ISTA');
   await app.pointAt(spike);
   expect(await app.reading('ISTA')).toBeLessThan(fista);
-  await app.type('FISTA λ', 1e4);
+  await app.type('ISTA λ', 1e4);
   await expect.poll(() => app.reading('ISTA')).toBe(0);
 
+  await app.button('Edit PSF').click();
   await app.pick('Load PSF', textFile('psf.txt', '0 1 0\n1 2 1\n0 1 0\n'));
-  await expect(page.getByRole('group', { name: 'PSF σ, px' })).toContainText('3 × 3 kernel');
+  await expect(app.panel('PSF')).toContainText('psf.txt: normalised to sum 1, from a sum of 6');
+  await app.button('Done').click();
+  await expect(page.getByText('PSF: 3 × 3 kernel')).toBeVisible();
+  await expect(app.button('Edit PSF')).toBeFocused();
   await expect(app.panel('BD²N²')).toContainText('Trained for another PSF');
   const { bytes } = await app.downloaded(() => app.choose('Save', 'Settings'));
   expect(JSON.parse(String(bytes))).toMatchObject({

@@ -92,7 +92,7 @@ test('a truth gives PSNR and the error view, and the residual is small', async (
   await expect(page.getByRole('radio', { name: 'Error' })).toHaveCount(0);
   await app.pick('Load truth', await tiffFile('truth.tif', TRUTH));
   expect(await app.psnr('FISTA')).toBeGreaterThan((await app.psnr('Blurred')) + 3);
-  await app.select('Truth');
+  await app.show('Blurred', 'Truth');
   await expect(app.panel('Truth').locator('canvas')).toBeVisible();
   await app.settled();
   const { x, y } = await app.placeOf(spike, 'Truth');

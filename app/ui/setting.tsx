@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { IconButton } from '../ui/icon-button.tsx';
-import { NumberInput, type NumberInputProps } from '../ui/number-input.tsx';
-import { StopSlider } from '../ui/stop-slider.tsx';
+import { IconButton } from './icon-button.tsx';
+import { NumberInput, type NumberInputProps } from './number-input.tsx';
+import { StopSlider } from './stop-slider.tsx';
 
 interface Props extends NumberInputProps {
   /** Gives the setting a slider. */
@@ -18,7 +18,7 @@ export function Setting({ stops, origin, onAutomatic, ...input }: Props): ReactN
     <fieldset className="setting" aria-label={label}>
       <div className="row">
         <span className={stops ? 'setting-name' : 'grow'}>{label}</span>
-        {stops && <StopSlider label={label} stops={stops} value={value} onChange={onChange} />}
+        {stops && <StopSlider label={label} stops={stops} value={value ?? undefined} onChange={onChange} />}
         <NumberInput {...input} />
       </div>
       {origin !== undefined && (
