@@ -1,4 +1,4 @@
-import type { PixelSource, Plane, Region, Series } from '../core/stack.ts';
+import type { PixelSource, Plane, Region, Samples, Series } from '../core/stack.ts';
 import { clamp, median } from '../core/statistics.ts';
 
 /** Frames from all through a stack, few enough to study on the CPU. */
@@ -33,7 +33,7 @@ export async function sampleStack(source: PixelSource, series: Series): Promise<
   return { frames, quantum: sampleType.startsWith('float') ? 0 : 1, hasGaps };
 }
 
-export function crop(plane: Plane, { left, top, width, height }: Region): Plane {
+export function crop(plane: { width: number; values: Samples }, { left, top, width, height }: Region): Plane {
   const values = new Float32Array(width * height);
   for (let y = 0; y < height; y++) {
     const start = (top + y) * plane.width + left;
