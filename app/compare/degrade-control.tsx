@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { significant } from '../../src/core/statistics.ts';
-import { choosePsfKind } from '../psf/editor-state.ts';
+import { firstPsf } from '../psf/first-psf.ts';
 import { changeSettings, useSession } from '../shell/session.ts';
 import { Setting } from '../ui/setting.tsx';
 import { geometricStops } from '../ui/stop-slider.tsx';
@@ -16,8 +16,8 @@ export function DegradeControl(): ReactNode {
     calibration?.kind === 'image' ? calibration.scene.levels.white - calibration.scene.levels.black : undefined,
   );
   const onSwitch = (isOn: boolean): void => {
-    if (isOn && !psf) choosePsfKind('shake');
-    changeSettings({ degrade: isOn && range ? { noise: significant(NOISE.usual * range, 2) } : null });
+    if (!isOn || !range) changeSettings({ degrade: null });
+    else changeSettings({ degrade: { noise: significant(NOISE.usual * range, 2) }, psf: psf ?? firstPsf('shake') });
   };
   return (
     <>

@@ -1,14 +1,12 @@
 import { create } from 'zustand';
 import type { Psf } from '../../src/core/psf.ts';
-import { airyProblem, type Optics } from '../../src/core/psf-shapes.ts';
-import { clamp, significant } from '../../src/core/statistics.ts';
-import { changeSettings, needsPsf, useSession } from '../shell/session.ts';
-import { BLANK_SKETCH, psfOfSketch, type Sketch } from './sketch.ts';
-
-export type PsfChoice = Exclude<Psf['kind'], 'measured'> | 'draw';
+import type { Optics } from '../../src/core/psf-shapes.ts';
+import { significant } from '../../src/core/statistics.ts';
+import { needsPsf, useSession } from '../shell/session.ts';
+import type { Sketch } from './sketch.ts';
 
 /** The pixel size is null until the file or the user gives it. */
-type OpticsDraft = Omit<Optics, 'pixelSizeNm'> & { pixelSizeNm: number | null };
+export type OpticsDraft = Omit<Optics, 'pixelSizeNm'> & { pixelSizeNm: number | null };
 
 interface Editor {
   isOpen: boolean;
@@ -29,7 +27,7 @@ const FRESH = { isOpen: false, takesFocus: false, draft: null, earlier: {}, load
 export const usePsfEditor = create<Editor>(() => ({
   ...FRESH,
   optics: { numericalAperture: 1.4, wavelengthNm: 520, pixelSizeNm: null },
-  sketch: BLANK_SKETCH,
+  sketch: { size: 21, strokes: [] },
 }));
 
 useSession.subscribe((now, before) => {
@@ -56,45 +54,4 @@ export function openPsfEditor(): void {
 
 export function closePsfEditor(): void {
   usePsfEditor.setState({ isOpen: false, takesFocus: true });
-}
-
-export function choosePsfKind(choice: PsfChoice): void {
-  const { earlier, optics, sketch } = usePsfEditor.getState();
-  if (choice === 'airy') changeOptics(optics);
-  else if (choice === 'draw') changeSketch(sketch);
-  else {
-    usePsfEditor.setState({ draft: null });
-    changeSettings({ psf: earlier[choice] ?? firstOf(choice) });
-  }
-}
-
-/** Plain to see, but never large for the picture. */
-function firstOf(kind: Exclude<PsfChoice, 'airy' | 'draw'>): Psf {
-  const { width, height } = useSession.getState().stack ?? { width: 0, height: 0 };
-  const size = clamp(Math.min(width, height) >> 3, 7, 19) | 1;
-  const psfs: Record<typeof kind, Psf> = {
-    gaussian: { kind: 'gaussian', sigma: 1.5 },
-    defocus: { kind: 'defocus', diameter: (size + 1) / 2 },
-    motion: { kind: 'motion', length: size - 2, angle: 0 },
-    shake: { kind: 'shake', size, seed: 1 },
-  };
-  return psfs[kind];
-}
-
-export function changeOptics(optics: OpticsDraft): void {
-  const { pixelSizeNm } = optics;
-  usePsfEditor.setState({ optics });
-  const psf = pixelSizeNm === null ? null : ({ ...optics, kind: 'airy', pixelSizeNm } as const);
-  applyDraft('airy', psf && !airyProblem(psf) ? psf : null);
-}
-
-export function changeSketch(sketch: Sketch): void {
-  usePsfEditor.setState({ sketch });
-  applyDraft('draw', psfOfSketch(sketch));
-}
-
-/** While a draft makes no PSF, the one in use stays. */
-function applyDraft(choice: 'airy' | 'draw', psf: Psf | null): void {
-  if (psf) changeSettings({ psf });
-  usePsfEditor.setState({ draft: { choice, over: useSession.getState().settings.psf, unfinished: !psf } });
 }

@@ -8,7 +8,8 @@ import { changeSettings, useSession } from '../shell/session.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Setting } from '../ui/setting.tsx';
 import { geometricStops, wholeStops } from '../ui/stop-slider.tsx';
-import { changeOptics, changeSketch, usePsfEditor } from './editor-state.ts';
+import { changeOptics, changeSketch } from './choices.ts';
+import { usePsfEditor } from './editor-state.ts';
 import { SigmaSetting } from './sigma-setting.tsx';
 
 const limits = (name: keyof typeof PSF_RANGES): { least: number; most: number } => ({

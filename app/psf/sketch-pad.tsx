@@ -3,7 +3,8 @@ import { centroidOf } from '../../src/core/psf-weights.ts';
 import { clamp } from '../../src/core/statistics.ts';
 import type { Point } from '../../src/core/view.ts';
 import { DIRECTIONS } from '../viewer/keys.ts';
-import { changeSketch, usePsfEditor } from './editor-state.ts';
+import { changeSketch } from './choices.ts';
+import { usePsfEditor } from './editor-state.ts';
 import { KernelPicture } from './kernel-picture.tsx';
 import { penReach, weightsOfSketch } from './sketch.ts';
 

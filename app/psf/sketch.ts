@@ -11,8 +11,6 @@ export interface Sketch {
   strokes: Point[][];
 }
 
-export const BLANK_SKETCH: Sketch = { size: 21, strokes: [] };
-
 const DOTS_PER_PIXEL = 8;
 
 /** Pixels from the middle of the pad to where the pen stops, which leaves room for its width. */
