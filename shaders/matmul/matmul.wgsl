@@ -1,5 +1,6 @@
 // C = A B for row-major matrices whose sizes are all multiples of 4. Either may be stored transposed.
-// The file joined after this one supplies `fn finish(sums: vec4f, quad: i32) -> vec4f`.
+// There may be several of each, back to back. The file joined after this one supplies
+//   fn finish(sums: vec4f, quad: i32, at: i32) -> vec4f   the quad's place in its row, and in `c`
 //
 // A workgroup of DOWN × ACROSS threads makes a tile of 8 DOWN rows by 8 ACROSS columns. It walks the
 // inner dimension DEPTH at a time: the threads copy that slab of A and of B into workgroup storage,
@@ -11,6 +12,7 @@ struct Shape {
   rows: i32,
   columns: i32,
   inner: i32,
+  count: i32,
 }
 
 @group(0) @binding(0) var<uniform> shape: Shape;
@@ -26,26 +28,31 @@ const B_QUADS = 2 * ACROSS;
 var<workgroup> slabs: array<vec4f, DEPTH * (A_QUADS + B_QUADS)>;
 
 // Copies the 4 × 4 block at (inner, outer) of A or B into its slab. Past an edge it is zero.
-fn stage(from_a: bool, inner_fastest: bool, outer_size: i32, outer: i32, inner: i32, slot: i32, slab_quads: i32) {
+fn stage(from_a: bool, product: i32, outer: i32, inner: i32, slot: i32) {
+  let inner_fastest = select(TRANSPOSE_B, !TRANSPOSE_A, from_a);
+  let outer_size = select(shape.columns, shape.rows, from_a);
   var block = mat4x4f();
-  if (outer < outer_size && inner < shape.inner) {
+  if (outer < outer_size && inner < shape.inner && product < shape.count) {
     let pitch = select(outer_size, shape.inner, inner_fastest) / 4;
-    let first = select(inner * pitch + outer / 4, outer * pitch + inner / 4, inner_fastest);
+    let first = product * outer_size * (shape.inner / 4)
+      + select(inner * pitch + outer / 4, outer * pitch + inner / 4, inner_fastest);
     for (var i = 0; i < 4; i++) { // unroll
       if (from_a) { block[i] = a[first + i * pitch]; } else { block[i] = b[first + i * pitch]; }
     }
   }
   if (inner_fastest) { block = transpose(block); }
   for (var i = 0; i < 4; i++) { // unroll
-    slabs[slot + i * slab_quads] = block[i];
+    slabs[slot + i * select(B_QUADS, A_QUADS, from_a)] = block[i];
   }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
   let lane = i32(thread.lane);
-  let tile = workgroup_index(thread.group, thread.groups);
   let tiles_across = (shape.columns + 8 * ACROSS - 1) / (8 * ACROSS);
+  let tiles = tiles_across * ((shape.rows + 8 * DOWN - 1) / (8 * DOWN));
+  let product = workgroup_index(thread.group, thread.groups) / tiles;
+  let tile = workgroup_index(thread.group, thread.groups) % tiles;
   let top = (tile / tiles_across) * 8 * DOWN;
   let left = (tile % tiles_across) * 8 * ACROSS;
   let down = lane / ACROSS;
@@ -60,12 +67,12 @@ fn main(thread: Thread) {
     for (var block = lane; block < A_BLOCKS; block += THREADS) {
       let k = 4 * (block / A_QUADS);
       let quad = block % A_QUADS;
-      stage(true, !TRANSPOSE_A, shape.rows, top + 4 * quad, start + k, k * A_QUADS + quad, A_QUADS);
+      stage(true, product, top + 4 * quad, start + k, k * A_QUADS + quad);
     }
     for (var block = THREADS - 1 - lane; block < B_BLOCKS; block += THREADS) {
       let k = 4 * (block / B_QUADS);
       let quad = block % B_QUADS;
-      stage(false, TRANSPOSE_B, shape.columns, left + 4 * quad, start + k, B_SLAB + k * B_QUADS + quad, B_QUADS);
+      stage(false, product, left + 4 * quad, start + k, B_SLAB + k * B_QUADS + quad);
     }
     workgroupBarrier();
     for (var first = 0; first < DEPTH; first += UNROLLED) {
@@ -84,8 +91,9 @@ fn main(thread: Thread) {
   for (var i = 0; i < 16; i++) { // unroll
     let row = top + 4 * ((i / 8) * DOWN + down) + (i / 2) % 4;
     let quad = left / 4 + (i % 2) * ACROSS + across;
-    if (row < shape.rows && 4 * quad < shape.columns) {
-      c[row * (shape.columns / 4) + quad] = finish(sums[i], quad);
+    if (row < shape.rows && 4 * quad < shape.columns && product < shape.count) {
+      let at = (product * shape.rows + row) * (shape.columns / 4) + quad;
+      c[at] = finish(sums[i], quad, at);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matmul } from '../../src/operators/matmul.ts';
+import { matmul, plus } from '../../src/operators/matmul.ts';
 import { times, transposed } from '../oracles/algebra.ts';
 import { expectClose } from '../support/close.ts';
 import { useGpu, withBothWorkgroupSizes } from '../support/gpu.ts';
@@ -56,6 +56,23 @@ withBothWorkgroupSizes(host, () => {
       await expectProductToAgree({ rows, columns, inner, ...transposes });
     }
   });
+});
+
+test.each(TRANSPOSES.slice(1, 3))('several products at once, plus an addend, agree for %o', async (transposes) => {
+  const { arena, job } = host;
+  const [rows, columns, inner, count] = [68, 36, 20, 3];
+  const matrices = (height, width, seed) =>
+    Array.from({ length: count }, (_, i) => rowsOf(randomValues(height * width, seed + i), width));
+  const [a, b, addend] = [matrices(rows, inner, 10), matrices(inner, columns, 20), matrices(rows, columns, 30)];
+  const stored = (all, transpose) => arena.filled('m', paddedRows(all.flatMap((m) => (transpose ? transposed(m) : m))));
+  const c = arena.storage('c', count * rows * columns);
+  const operands = { a: stored(a, transposes.transposeA), b: stored(b, transposes.transposeB), c };
+  const ending = plus(arena, 2, -3, stored(addend));
+  await job.run([matmul(arena, { rows, columns, inner, count, ...transposes }, operands, ending)]);
+  const expected = a.flatMap((matrix, m) =>
+    matrix.flatMap((row, i) => [...times(transposed(b[m]), row)].map((value, j) => 2 * value - 3 * addend[m][i][j])),
+  );
+  expectClose(await host.read(c), expected, 1e-6);
 });
 
 test.each(TRANSPOSES)('a large product takes tiles of 128 × 128 on hardware, for %o', async (transposes) => {
