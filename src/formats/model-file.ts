@@ -108,7 +108,7 @@ export function readCheckpointFile(file: NamedBlob): Promise<Checkpoint> {
     const state: Float32Array[] = [];
     for (let i = 0; contents.tensors.has(`state.${i}`); i++)
       state.push(take(contents.tensors, `state.${i}`, null).values);
-    if (state.length === 0) throw new Error("it holds a model without the trainer's state");
+    if (model.method === 'drnn' && state.length === 0) throw new Error("it holds a model without the trainer's state");
     return { model, state };
   });
 }

@@ -37,6 +37,18 @@ withBothWorkgroupSizes(host, () => {
   });
 });
 
+test('a batch that is summed in shares has the gradient of one that is not', async () => {
+  // 2,052 is no multiple of a share. Its last four patches are made to count for nothing.
+  const { gpu, arena, job } = host;
+  const { patches, targets, gradient } = await backpropagated(2048);
+  const whole = createBackpropagation(arena, layoutOf(LAYERS), arena.filled('parameters', flatten(LAYERS, 1)), 2052);
+  const extra = patches.slice(0, 4);
+  gpu.write(whole.patches, paddedRows([...patches, ...extra]));
+  gpu.write(whole.targets, paddedRows([...targets, ...extra.map((patch) => network(LAYERS, patch))]));
+  await job.run([...whole.forward, ...whole.backward]);
+  expectClose(gradient, await host.read(whole.gradient), 1e-5);
+});
+
 test('the forward pass leaves the errors in place of the targets', async () => {
   const { patches, targets, errors } = await backpropagated(36);
   const expected = patches.map((patch, row) => network(LAYERS, patch).map((value, i) => value - targets[row][i]));

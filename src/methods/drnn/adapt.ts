@@ -4,6 +4,7 @@ import type { AnyPsfModel, DrnnModel } from '../../core/model.ts';
 import { kernelOf, type Psf } from '../../core/psf.ts';
 import type { Noise } from '../../core/scene.ts';
 import type { Job } from '../../gpu/job.ts';
+import { rescaled } from './coordinates.ts';
 import { kernelReach, MAX_REACH, modelledTaps } from './kernel-reach.ts';
 import { type LinearStage, linearStage } from './linear-stage.ts';
 import { type Matrix, multiply, scaled } from './matrix.ts';
@@ -39,17 +40,17 @@ export async function adaptDrnn(
   const side = patchFor(target.psf, { usual: window, block, patch });
   if (side < window) throw new InputError(`The any-PSF model needs a patch of ${window} or more, not ${side}.`);
   const stage = await stageFor(job, target, side, window);
-  const level = Math.max(stage.level, FAMILIAR.leastLevel);
+  const level = hiddenLevel(stage);
   const trust = Math.min(1, (stage.level / FAMILIAR.level) ** FAMILIAR.fading);
-  const first = await multiply(job, weightsOf(trunk.layers[0]), stage.filters);
-  // g is homogeneous, so s · trunk(z / s) is the trunk with every bias and t times s.
-  const layers = trunk.layers.map((layer, l) => {
-    const gain = l === trunk.layers.length - 1 ? trust : 1;
-    const { columns: inputs, values } = l === 0 ? first : weightsOf(layer);
-    const [weight, bias, t] = [scaled(values, gain), scaled(layer.bias, gain * level), scaled(layer.t, level)];
-    return { inputs, outputs: layer.outputs, weight, bias, t };
-  });
+  const [first, ...rest] = trunk.layers;
+  const { columns: inputs, values } = await multiply(job, weightsOf(first), stage.filters);
+  const layers = rescaled([{ ...first, inputs, weight: scaled(values, 1 / level) }, ...rest], level, trust * level);
   return untrainedFor(target, joinSkip({ skip: blockFilters(stage, block), layers }));
+}
+
+/** What the trunk's input is divided by. */
+export function hiddenLevel({ level }: LinearStage): number {
+  return Math.max(level, FAMILIAR.leastLevel);
 }
 
 export function untrainedFor({ psf, noise, scale }: ImageTarget, layers: DrnnModel['layers']): DrnnModel {

@@ -1,5 +1,6 @@
 // Matrices on the CPU, and their way to the GPU and back.
 import { Arena } from '../../gpu/arena.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
 import { matmul } from '../../operators/matmul.ts';
@@ -28,13 +29,18 @@ export function uploadMatrix(arena: Arena, label: string, matrix: Matrix): GPUBu
   return arena.filled(label, reframed(matrix, roundUp(matrix.rows, 4), roundUp(matrix.columns, 4)).values);
 }
 
+export async function downloadMatrix(gpu: Gpu, buffer: GPUBuffer, rows: number, columns: number): Promise<Matrix> {
+  const padded = roundUp(columns, 4);
+  return reframed({ rows, columns: padded, values: await download(gpu, buffer, rows * padded) }, rows, columns);
+}
+
 export function multiply(job: Job, a: Matrix, b: Matrix): Promise<Matrix> {
   return Arena.during(job.gpu, async (arena) => {
     const [rows, columns, inner] = [a.rows, b.columns, b.rows].map((size) => roundUp(size, 4));
     const c = arena.storage('product', rows * columns);
     const operands = { a: uploadMatrix(arena, 'left factor', a), b: uploadMatrix(arena, 'right factor', b), c };
     await job.run([matmul(arena, { rows, columns, inner }, operands)]);
-    return reframed({ rows, columns, values: await download(job.gpu, c, rows * columns) }, a.rows, b.columns);
+    return downloadMatrix(job.gpu, c, a.rows, b.columns);
   });
 }
 

@@ -4,16 +4,12 @@ import type { DenseLayer } from '../../core/model.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
 import { matmul } from '../../operators/matmul.ts';
+import { part, type Span } from '../../optimizers/vectors.ts';
 
-interface Span {
-  start: number;
-  length: number;
-}
+type Sizes = Pick<DenseLayer, 'inputs' | 'outputs'>;
 
 /** Where a layer lies in the one flat vector of parameters. Its sizes are padded with idle units to whole quads. */
-interface LayerLayout {
-  inputs: number;
-  outputs: number;
+interface LayerLayout extends Sizes {
   weight: Span;
   /** For each quad of units, their biases and then their t. */
   units: Span;
@@ -33,7 +29,7 @@ export function roundUp(count: number, multiple: number): number {
   return Math.ceil(count / multiple) * multiple;
 }
 
-export function layoutOf(layers: DenseLayer[]): NetworkLayout {
+export function layoutOf(layers: Sizes[]): NetworkLayout {
   let length = 0;
   const take = (count: number): Span => {
     const span = { start: length, length: count };
@@ -51,10 +47,6 @@ export function layoutOf(layers: DenseLayer[]): NetworkLayout {
     patch: Math.sqrt(layers[0].inputs),
     block: Math.sqrt(layers[layers.length - 1].outputs),
   };
-}
-
-export function part(buffer: GPUBuffer, { start, length }: Span): GPUBufferBinding {
-  return { buffer, offset: 4 * start, size: 4 * length };
 }
 
 function biasIndex({ units }: LayerLayout, unit: number): number {
@@ -76,14 +68,19 @@ export function flatten(layers: DenseLayer[], scale: number): Float32Array {
   return flat;
 }
 
-export function unflatten(flat: Float32Array, like: DenseLayer[]): DenseLayer[] {
+export function unflatten(flat: Float32Array, like: Sizes[]): DenseLayer[] {
   const layout = layoutOf(like);
-  return like.map(({ inputs, outputs, weight, bias }, l) => {
+  return like.map(({ inputs, outputs }, l) => {
     const place = layout.layers[l];
+    const [weight, bias] = [new Float32Array(inputs * outputs), new Float32Array(outputs)];
+    for (let unit = 0; unit < outputs; unit++) {
+      const start = place.weight.start + unit * place.inputs;
+      weight.set(flat.subarray(start, start + inputs), unit * inputs);
+    }
     return {
       inputs,
       outputs,
-      weight: weight.map((_, i) => flat[place.weight.start + Math.floor(i / inputs) * place.inputs + (i % inputs)]),
+      weight,
       bias: bias.map((_, unit) => flat[biasIndex(place, unit)]),
       t: bias.map((_, unit) => flat[biasIndex(place, unit) + 4]),
     };
@@ -97,12 +94,13 @@ export function forwardPass(
   parameters: GPUBuffer,
   activations: GPUBuffer[],
   rows: number,
+  firstWeight = part(parameters, layers[0].weight),
 ): Dispatch[] {
   return layers.map(({ inputs, outputs, weight, units }, l) =>
     matmul(
       arena,
       { rows, columns: outputs, inner: inputs, transposeB: true },
-      { a: activations[l], b: part(parameters, weight), c: activations[l + 1] },
+      { a: activations[l], b: l === 0 ? firstWeight : part(parameters, weight), c: activations[l + 1] },
       { shader: activation, bindings: { units: part(parameters, units) } },
     ),
   );

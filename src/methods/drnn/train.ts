@@ -16,11 +16,11 @@ import { extractPatches } from './extract.ts';
 import { kernelReach } from './kernel-reach.ts';
 import { type DrnnShape, linearStart } from './linear-start.ts';
 import { flatten, layoutOf, unflatten } from './network.ts';
+import { keepingBest, scheduled } from './training-loop.ts';
 
 const STEPS = 3000;
 const BATCH = 256;
 const PEAK_RATE = 4e-3;
-const WARM_UP_SHARE = 0.03;
 const CHECKPOINTS = 20;
 const HELD_OUT = { share: 1 / 8, patches: 8192 };
 /** The network works on data divided by this many times the sources' root mean square. */
@@ -84,10 +84,7 @@ export async function* trainDrnn(
   };
 
   const batch = createBackpropagation(arena, layout, parameters, BATCH);
-  const rates = Array.from({ length: plannedSteps }, (_, i) => {
-    const progress = (i + 0.5) / plannedSteps;
-    return PEAK_RATE * Math.min(1, progress / WARM_UP_SHARE) * (1 - progress);
-  });
+  const rates = Array.from({ length: plannedSteps }, (_, i) => scheduled(PEAK_RATE, (i + 0.5) / plannedSteps));
   const step = [
     ...draw(batch, BATCH, 0, trainingLines, stepsTaken),
     ...batch.backward,
@@ -103,17 +100,12 @@ export async function* trainDrnn(
     return (dot(errors, errors) * start.scale ** 2) / (HELD_OUT.patches * block * block);
   };
 
-  let best = { layers: start.layers, loss: await heldOutLoss() };
-  for (let steps = 0; steps < plannedSteps; ) {
-    const until = Math.min(plannedSteps, steps + Math.ceil(plannedSteps / CHECKPOINTS));
-    for (; steps < until; steps++) await job.run(step);
-    const loss = await heldOutLoss();
-    if (loss < best.loss)
-      best = { layers: unflatten(await download(gpu, parameters, layout.length), start.layers), loss };
-    yield {
-      ...start,
-      layers: best.layers,
-      training: { ...start.training, steps, frames: pairs.frames, loss: best.loss },
-    };
-  }
+  const trainer = {
+    step: () => job.run(step),
+    heldOutLoss,
+    layers: async () => unflatten(await download(gpu, parameters, layout.length), start.layers),
+  };
+  const budget = { steps: plannedSteps, checkpoints: CHECKPOINTS };
+  for await (const { layers, ...progress } of keepingBest(trainer, { layers: start.layers, steps: 0 }, budget))
+    yield { ...start, layers, training: { ...start.training, ...progress, frames: pairs.frames } };
 }

@@ -1,0 +1,59 @@
+// What all training of a DRNN has in common: the schedule, the checkpoints, and keeping the best network.
+import type { DenseLayer } from '../../core/model.ts';
+
+export interface Trainer {
+  /** `progress` runs from 0 to 1 over the whole budget. */
+  step(index: number, progress: number): Promise<void>;
+  heldOutLoss(): Promise<number>;
+  /** The network as it stands. */
+  layers(): Promise<DenseLayer[]>;
+}
+
+/** Training ends when either `steps` in all are taken or `seconds` more have passed. One may be infinite. */
+export interface Budget {
+  steps: number;
+  seconds?: number;
+  checkpoints: number;
+  mostStepsApart?: number;
+}
+
+/** The best network so far. Under a limit of time, `plannedSteps` is a forecast. */
+export interface Progress {
+  layers: DenseLayer[];
+  loss: number;
+  steps: number;
+  plannedSteps: number;
+}
+
+const WARM_UP_SHARE = 0.03;
+
+/** A short rise, then a straight fall to zero. */
+export function scheduled(peakRate: number, progress: number): number {
+  return peakRate * Math.min(1, progress / WARM_UP_SHARE) * (1 - progress);
+}
+
+/** `start` is the network to beat. Without a `loss`, it is the trainer's own. */
+export async function* keepingBest(
+  trainer: Trainer,
+  start: Pick<Progress, 'layers' | 'steps'> & { loss?: number },
+  { steps: mostSteps, seconds = Number.POSITIVE_INFINITY, checkpoints, mostStepsApart = mostSteps }: Budget,
+): AsyncGenerator<Progress> {
+  const began = performance.now();
+  let best = { layers: start.layers, loss: start.loss ?? (await trainer.heldOutLoss()) };
+  let { steps } = start;
+  const before = steps / mostSteps;
+  const byTime = (): number => before + ((1 - before) * (performance.now() - began)) / (1000 * seconds);
+
+  for (let done = steps >= mostSteps; !done; ) {
+    const [from, timeFrom] = [steps, byTime()];
+    const until = from + Math.min(mostStepsApart, Math.ceil(mostSteps / checkpoints));
+    do {
+      await trainer.step(steps, Math.min(1, Math.max((steps + 0.5) / mostSteps, byTime())));
+      done = ++steps >= mostSteps || byTime() >= 1;
+    } while (!done && steps < until && byTime() < timeFrom + 1 / checkpoints);
+    const loss = await trainer.heldOutLoss();
+    if (loss < best.loss) best = { layers: await trainer.layers(), loss };
+    const forecast = Number.isFinite(seconds) ? Math.max(steps + 1, Math.round(steps / byTime())) : mostSteps;
+    yield { ...best, steps, plannedSteps: done ? steps : Math.min(mostSteps, forecast) };
+  }
+}
