@@ -4,7 +4,8 @@ import { openGpu } from '../src/cli/adapter.ts';
 import { psfWidth } from '../src/core/psf.ts';
 import { DEFAULT_SETTINGS } from '../src/core/settings.ts';
 import { dot, sum } from '../src/core/statistics.ts';
-import { Dataset, proximalRecipe } from '../src/engine/dataset.ts';
+import { Dataset } from '../src/engine/dataset.ts';
+import { tunedRecipe } from '../src/engine/problem.ts';
 import { restoreStack } from '../src/engine/restore-stack.ts';
 import { requestFor, train } from '../src/engine/training.ts';
 import { Job } from '../src/gpu/job.ts';
@@ -34,16 +35,12 @@ const row = startTable('Movie', 'PSF σ, true', 'estimated', 'FISTA', 'BD²N²',
 for (const name of positionals.length > 0 ? positionals : Object.keys(MOVIES)) {
   const spec = { ...MOVIES[name], seed: Number(options.seed) };
   const problem = await new Dataset(simulatedSource(name, spec, 'observed')).problem(DEFAULT_SETTINGS);
+  if (problem.kind !== 'spikes') throw new Error(`${name} was taken for an image.`);
   const { truth } = simulatePairs(spec, 0, SCORED_FRAMES);
   const score = async (recipe: Recipe): Promise<string> => {
     const estimate = new Float32Array(truth.length);
     let filled = 0;
-    for await (const batch of restoreStack(job, {
-      ...problem,
-      series: problem.settings,
-      range: { first: 0, count: SCORED_FRAMES },
-      recipe,
-    })) {
+    for await (const batch of restoreStack(job, { problem, recipe }, { first: 0, count: SCORED_FRAMES })) {
       estimate.set(batch, filled);
       filled += batch.length;
     }
@@ -54,7 +51,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(MOVIES)) {
     name,
     psfWidth(spec.psf),
     psfWidth(problem.calibration.scene.psf),
-    await score(proximalRecipe('fista', problem)),
+    await score(tunedRecipe('fista', problem)),
     await score(await train(job, requestFor('bd2n2', problem))),
     await score(await train(job, requestFor('drnn', problem))),
   );

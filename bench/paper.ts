@@ -40,7 +40,12 @@ function score(recipe: Recipe, pairs: FramePairs): Promise<number> {
   return Arena.during(gpu, async (arena) => {
     // FISTA does best when told that no spike lies outside the image. BD²N² runs as it does in the product.
     const grid = { ...gridFor(pairs, pairs.frames, kernel), ...(recipe.method === 'fista' && { margin: 0 }) };
-    const restorer = createRestorer(arena, grid, arena.filled('observed', toGrid(grid, pairs.observed)), recipe);
+    const restorer = createRestorer(
+      arena,
+      grid,
+      { values: arena.filled('observed', toGrid(grid, pairs.observed)) },
+      recipe,
+    );
     await restorer.run(job);
     return meanPsnr(await createFrameReader(arena, grid, restorer.estimate)(pairs.frames), pairs);
   });
@@ -50,7 +55,7 @@ function score(recipe: Recipe, pairs: FramePairs): Promise<number> {
 async function bestLambda(training: FramePairs, noise: number): Promise<number> {
   const attempt = async (lambda: number): Promise<{ lambda: number; psnr: number }> => ({
     lambda,
-    psnr: await score({ method: 'fista', psf, lambda, iterations: FISTA_ITERATIONS.search }, training),
+    psnr: await score({ method: 'fista', scene: 'spikes', psf, lambda, iterations: FISTA_ITERATIONS.search }, training),
   });
   let best = await attempt(2 * noise * kernelNorm(kernel));
   for (let ratio = 1.5; ratio > 1.02; ratio = Math.sqrt(ratio)) {
@@ -80,7 +85,7 @@ for (const count of options.spikes.split(',').map(Number)) {
     const lambda = await bestLambda(training, noise);
     const fista: number[] = [];
     for (const iterations of Object.values(FISTA_ITERATIONS))
-      fista.push(await score({ method: 'fista', psf, lambda, iterations }, test));
+      fista.push(await score({ method: 'fista', scene: 'spikes', psf, lambda, iterations }, test));
 
     // Training on pairs takes nothing from `sources`.
     const scene = {

@@ -7,8 +7,11 @@ import { DEFAULT_SETTINGS, METHOD_NAMES } from '../src/core/settings.ts';
 import type { PixelSource } from '../src/core/stack.ts';
 import { median, significant } from '../src/core/statistics.ts';
 import { batchesOf } from '../src/engine/batches.ts';
-import { Dataset, type Problem } from '../src/engine/dataset.ts';
-import { restoredTiff } from '../src/engine/export.ts';
+import { Dataset } from '../src/engine/dataset.ts';
+import { restoredFile } from '../src/engine/export.ts';
+import type { Problem, SpikesProblem } from '../src/engine/problem.ts';
+import { createStage, cutOut } from '../src/engine/stage.ts';
+import { wholeOf } from '../src/engine/tiles.ts';
 import { requestFor, train, untrainedModel } from '../src/engine/training.ts';
 import { openStack } from '../src/formats/open-stack.ts';
 import { writeFloatTiff } from '../src/formats/tiff/write.ts';
@@ -16,7 +19,6 @@ import { Arena } from '../src/gpu/arena.ts';
 import { Job } from '../src/gpu/job.ts';
 import { linearStart } from '../src/methods/drnn/linear-start.ts';
 import { createRestorer, type Recipe, type Restorer } from '../src/methods/restorer.ts';
-import { createFrameLoader } from '../src/operators/frames.ts';
 import { gridFor } from '../src/operators/grid.ts';
 import { STORM_MOVIE, simulatePairs } from '../src/simulate/movies.ts';
 import { tensorflowRun, torchFigures } from './peers.ts';
@@ -69,14 +71,20 @@ async function movie(side: number, frames: number): Promise<PixelSource> {
 }
 
 /** With the frames already on the GPU and the results left there, in the batches that the engine uses. */
-function resident({ source, settings }: Problem, recipe: Recipe): Promise<number> {
+function resident(problem: Problem, recipe: Recipe): Promise<number> {
+  const { source, settings } = problem;
   return Arena.during(gpu, async (arena) => {
     const restorers: Restorer[] = [];
-    for (const { first, count } of batchesOf({ first: 0, count: source.info.frames }, source.info, software)) {
-      const grid = gridFor(source.info, count, kernelOf(recipe.psf));
-      const loader = createFrameLoader(arena, grid, source.info.sampleType);
-      await loader.load(job, await source.read(settings, first, count));
-      restorers.push(createRestorer(arena, grid, loader.frames, recipe));
+    for (const { first, count } of batchesOf(
+      { first: 0, count: source.info.frames },
+      source.info,
+      software ? 'cpu' : 'gpu',
+    )) {
+      const grid = gridFor(source.info, count, kernelOf(recipe.psf), problem.kind);
+      const stage = createStage(arena, grid, problem, source.info.sampleType);
+      const run = { samples: await source.read(settings, first, count), channel: 0, first };
+      await stage.load(job, cutOut(source.info, [run], wholeOf(source.info)));
+      restorers.push(createRestorer(arena, grid, stage.observation, recipe));
     }
     return typical(async () => {
       for (const restorer of restorers) await restorer.run(job);
@@ -93,7 +101,7 @@ async function report(
   const { width, frames } = problem.source.info;
   const onGpu = await resident(problem, recipe);
   const tiffToTiff = await typical(async () => {
-    for await (const _ of restoredTiff(job, [{ problem, recipe }], { first: 0, count: frames }));
+    for await (const _ of restoredFile(job, [{ problem, recipe }], { first: 0, count: frames }, 'tiff'));
   });
   const beside = Object.entries(peers).flatMap(([name, time]) =>
     time ? `${name} ${time} (${significant(time / onGpu, 2)}x)` : [],
@@ -101,8 +109,12 @@ async function report(
   row(`${work}, ${frames} × ${width}²`, onGpu, tiffToTiff, beside.join('; ') || 'not run');
 }
 
-const problemOf = async (side: number, frames: number): Promise<Problem> =>
-  new Dataset(await movie(side, frames)).problem({ ...DEFAULT_SETTINGS, psf });
+const problemOf = async (side: number, frames: number): Promise<SpikesProblem> =>
+  (await new Dataset(await movie(side, frames)).problem({
+    ...DEFAULT_SETTINGS,
+    scene: 'spikes',
+    psf,
+  })) as SpikesProblem;
 const stack = await problemOf(129, software ? 20 : 2000);
 const picture = await problemOf(software ? 128 : 512, 1);
 const nativePeer = (name: string, figure: string): Record<string, number | undefined> =>
@@ -110,7 +122,7 @@ const nativePeer = (name: string, figure: string): Record<string, number | undef
 
 console.log(`Milliseconds on ${gpu.adapter.name}${software ? ': NOT A HARDWARE GPU' : ''}\n`);
 const row = startTable('Work', 'On the GPU', 'TIFF to TIFF, in memory', 'Peer (its time over ours)');
-const fista = { method: 'fista', psf, lambda: stack.calibration.lambda, iterations: 100 } as const;
+const fista = { method: 'fista', scene: 'spikes', psf, lambda: stack.calibration.lambda, iterations: 100 } as const;
 await report(
   'FISTA, 100 layers',
   stack,

@@ -2,7 +2,7 @@
 import { expose, transfer } from 'comlink';
 import { canvasSurface } from './browser/canvas-surface.ts';
 import { indexedDbCache } from './browser/model-cache.ts';
-import { measuredPsf } from './core/psf.ts';
+import { importedPsf } from './core/psf-import.ts';
 import type { EngineApi } from './engine/api.ts';
 import { Engine } from './engine/engine.ts';
 import { encodeSettings, readSettingsFile } from './formats/settings-file.ts';
@@ -17,7 +17,7 @@ const api: EngineApi = {
     engine = new Engine(gpu, {
       surface: canvasSurface(gpu.device, navigator.gpu.getPreferredCanvasFormat()),
       cache: indexedDbCache(),
-      asset: async (path) => new File([await (await fetch(new URL(path, baseUrl))).blob()], path),
+      asset: async (path) => new File([await (await fetch(new URL(path, baseUrl))).blob()], path.replace(/.*\//, '')),
       emit,
     });
     return gpu.adapter;
@@ -29,7 +29,7 @@ const api: EngineApi = {
   closeModel: async (method) => engine.closeModel(method),
   async readPsf(file) {
     const { readPsfFile } = await import('./formats/psf-file.ts');
-    return measuredPsf(await readPsfFile(file), file.name);
+    return importedPsf(await readPsfFile(file), file.name);
   },
   readSettings: readSettingsFile,
   async render(request) {
@@ -56,6 +56,9 @@ const api: EngineApi = {
     }
   },
   cancel: async (id) => engine.cancel(id),
+  tune: (method, settings, pictures) => engine.tune(method, settings, pictures),
+  stopTuning: (method) => engine.stopTuning(method),
+  dictionary: (settings) => engine.dictionary(settings),
   saveModel: (method, settings) => engine.saveModel(method, settings),
   saveSettings: async (settings) => encodeSettings(settings),
 };

@@ -1,4 +1,5 @@
-// Hands a response that correlate.wgsl has already made to `finish`, strip by strip as separable.wgsl does.
+// Hands a response that other passes have made to `finish`, strip by strip as separable.wgsl does.
+// With OBSERVE it is cut to the field of view.
 
 @group(0) @binding(2) var<storage> responses: array<vec4f>;
 
@@ -10,7 +11,9 @@ fn main(thread: Thread) {
 
   for (var r = 0; r < min(ROWS, grid.rows - top.row); r++) {
     let index = index_of(top) + r * grid.quads;
-    finish(index, field[index], responses[index]);
+    var response = without_filler(top.quad, responses[index]);
+    if (OBSERVE) { response = observed(Site(top.frame, top.row + r, top.quad), response); }
+    finish(index, field[index], response);
   }
   finish_strip(strip);
 }

@@ -12,11 +12,11 @@ fn main(thread: Thread) {
   let row = workgroup_index(thread.group, thread.groups);
   let lane = i32(thread.lane);
   // A workgroup past the last row has nothing to count, but may not leave before the barrier.
-  let width = select(0, grid.width, row < grid.height);
+  let width = select(0, grid.width * grid.frames, row < grid.height);
 
   var sum = 0.0;
   for (var x = lane; x < width; x += THREADS) {
-    let value = shown(vec2i(x, row));
+    let value = shown(x / grid.width, vec2i(x % grid.width, row));
     sum += value * value;
     let share = (value - look.domain.x) / (look.domain.y - look.domain.x);
     atomicAdd(&counts[i32(clamp(share * BINS, 0.0, BINS - 1))], 1);

@@ -7,17 +7,13 @@ struct Window {
   size: i32,
   // How far the window reaches beyond the block.
   reach: i32,
+  // How much of the margin is already filled in.
+  padding: i32,
 }
 
 @group(0) @binding(3) var<uniform> window: Window;
 @group(0) @binding(4) var<storage> frames: array<f32>;
 @group(0) @binding(5) var<storage, read_write> patches: array<vec4f>;
-
-fn mirrored(pixel: vec2i) -> vec2i {
-  let period = 2 * vec2i(grid.width, grid.height);
-  let folded = max(pixel, -1 - pixel) % period;
-  return min(folded, period - 1 - folded);
-}
 
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
@@ -31,7 +27,7 @@ fn main(thread: Thread) {
   for (var i = 0; i < 4; i++) { // unroll
     let within = 4 * (index % quads) + i;
     let pixel = origin.xy - window.reach + vec2i(within % window.size, within / window.size);
-    values[i] = select(0.0, frames[pixel_index(origin.z, mirrored(pixel))], within < area);
+    values[i] = select(0.0, frames[pixel_index(origin.z, mirrored(pixel, window.padding))], within < area);
   }
   patches[index] = values;
 }

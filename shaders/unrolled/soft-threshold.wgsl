@@ -1,5 +1,6 @@
-// The proximal operator of ν‖x‖₁ for sources that cannot be negative.
+// The proximal operator of ν‖x‖₁, for wavelet coefficients or for sources that cannot be negative.
 
-fn activate(u: vec4f) -> vec4f {
-  return max(u - layer.shape, vec4f());
+fn activate(a: Activation, u: vec4f) -> vec4f {
+  if (SIGNED) { return u - clamp(u, vec4f(-a.shape), vec4f(a.shape)); }
+  return max(u - a.shape, vec4f());
 }

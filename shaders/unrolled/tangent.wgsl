@@ -1,19 +1,18 @@
-// forward.wgsl differentiated along one direction in parameter space: the J of JᵀJ v.
-// `field`, `estimate` and `extrapolated` hold the tangents of z, x and z'.
+// A layer differentiated along one direction in parameter space: the J of JᵀJ v.
+// `estimate` and `extrapolated` hold the tangents of x and z'.
 
-@group(0) @binding(4) var<storage> direction: array<Parameters>;
+@group(0) @binding(4) var<storage> direction: array<array<Parameters, GROUPS>>;
 @group(0) @binding(5) var<storage, read_write> estimate: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> extrapolated: array<vec4f>;
 @group(0) @binding(7) var<storage> tape: array<Record>;
 
-fn finish(index: i32, dz: vec4f, gram: vec4f) {
-  let d = direction[layer.index];
-  let was = tape[index];
-  let psi = let_derivatives(was.u);
-  let du = dz - layer.step * gram + d.rest.z * was.descent;
-  let by_coefficients = d.c.x + psi.q * (d.c.y + psi.q * (d.c.z + psi.q * (d.c.w + psi.q * d.rest.x)));
-  let dx = psi.by_input * du + psi.by_c1 * by_coefficients + psi.by_log_tau * d.rest.y;
-  extrapolated[index] = dx + layer.momentum * (dx - estimate[index]) + d.rest.w * was.change;
+fn tangent_of_u(index: i32, dz: vec4f, gram: vec4f) -> vec4f {
+  return dz - layer.step * gram + direction[layer.index][0].rest.z * tape[index].descent;
+}
+
+fn advance_tangent(index: i32, dx: vec4f) {
+  let by_momentum = direction[layer.index][0].rest.w * tape[index].change;
+  extrapolated[index] = dx + layer.momentum * (dx - estimate[index]) + by_momentum;
   estimate[index] = dx;
 }
 

@@ -9,7 +9,8 @@ import { type Background, constantBackground, driftOf, estimateBackground, witho
 import { estimateNoise } from './noise.ts';
 import { estimatePsfWidth } from './psf-width.ts';
 import { busiestRegion, crop, extentOf, type StackSample } from './sample.ts';
-import { estimateSources, looksContinuous } from './sources.ts';
+import { estimateSources } from './sources.ts';
+import { GIVEN, spikesTuning, tuned } from './tuning.ts';
 
 /** What a stack says about itself, before any setting. */
 export interface Survey {
@@ -28,14 +29,8 @@ export interface Survey {
   notices: string[];
 }
 
-const GIVEN = 'given';
 /** Cameras are usually matched to their optics at about this. */
 const TYPICAL_PSF_WIDTH = 1.3;
-/** λ in deviations of Hᵀ(noise). */
-const LAMBDA_IN_DEVIATIONS = 2.2;
-
-const CONTINUOUS_NOTICE =
-  'Much of the frame is lit and nothing blinks. These methods look for point sources, and will break a continuous image into spots.';
 
 export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   const extent = extentOf(frames);
@@ -68,14 +63,13 @@ export function surveyStack({ frames, quantum, hasGaps }: StackSample): Survey {
   }
   const sources = found.psf && estimateSources(found.signal, found.noise.sigma, found.psf.value);
   const notices = hasGaps ? ['Some pixels are NaN or infinite; each is filled in from its neighbours.'] : [];
-  if (looksContinuous(found.signal, found.noise.sigma)) notices.push(CONTINUOUS_NOTICE);
   const tails = frames.map(({ values }) => quantiles(values, [0.02, 0.998]));
   const bulk: Survey['bulk'] = [median(tails.map(([low]) => low)), median(tails.map(([, high]) => high))];
   return { ...found, sources, extent, bulk, notices };
 }
 
 /** Applies the user's settings over the survey. Quick enough to follow a slider. */
-export function calibrate(survey: Survey, settings: Settings): SpikesCalibration {
+export function calibrate(survey: Survey, settings: Settings, sceneOrigin = GIVEN): SpikesCalibration {
   const psf = settings.psf ?? survey.psf?.value ?? gaussianPsf(TYPICAL_PSF_WIDTH);
   const noise = { ...survey.noise, sigma: settings.noise ?? survey.noise.sigma };
   const kernel = kernelOf(psf);
@@ -86,16 +80,17 @@ export function calibrate(survey: Survey, settings: Settings): SpikesCalibration
   if (!found)
     notices.push('No point sources stand out of the noise, so their width and brightness could not be measured.');
 
+  const scene = { psf, noise, sources };
+  const { tuning, origins } = tuned(spikesTuning(scene, kernel), settings, 'automatic');
   const decimals = Math.max(0, 2 - Math.floor(Math.log10(survey.noise.sigma)));
   return {
     kind: 'spikes',
-    iterations: settings.iterations ?? 200,
-    balance: 1,
-    richardsonLucyIterations: 50,
-    scene: { psf, noise, sources },
+    scene,
     background: settings.background ?? Number(survey.level.toFixed(Math.min(decimals, 100))) + 0,
-    lambda: settings.lambda ?? significant(LAMBDA_IN_DEVIATIONS * noise.sigma * kernelNorm(kernel)),
+    ...tuning,
     origins: {
+      ...origins,
+      scene: sceneOrigin,
       psf: settings.psf ? GIVEN : survey.psf ? `estimated from ${survey.psf.origin}` : 'assumed: no spots were found',
       noise: settings.noise === null ? 'estimated from the finest detail' : GIVEN,
       background: settings.background === null ? 'estimated over the field and in each frame' : GIVEN,

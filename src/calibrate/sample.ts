@@ -11,13 +11,15 @@ export interface StackSample {
 }
 
 const SAMPLE_PIXELS = 600_000;
+const MOST_PIXELS = 2 ** 26;
 const MOST_FRAMES = 128;
 const FEWEST_FRAMES = 4;
 const DETAIL_SIDE = 384;
 
 export async function sampleStack(source: PixelSource, series: Series): Promise<StackSample> {
   const { width, height, frames: total, sampleType } = await source.indexed;
-  const count = Math.min(total, clamp(Math.floor(SAMPLE_PIXELS / (width * height)), FEWEST_FRAMES, MOST_FRAMES));
+  const fewest = clamp(Math.floor(MOST_PIXELS / (width * height)), 1, FEWEST_FRAMES);
+  const count = Math.min(total, clamp(Math.floor(SAMPLE_PIXELS / (width * height)), fewest, MOST_FRAMES));
   let hasGaps = false;
   const frames = await Promise.all(
     Array.from({ length: count }, async (_, i) => {

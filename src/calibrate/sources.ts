@@ -1,7 +1,7 @@
 import { kernelOf, type Psf, psfWidth } from '../core/psf.ts';
 import type { Sources } from '../core/scene.ts';
 import type { Plane } from '../core/stack.ts';
-import { clamp, dot, mean, median, quantiles, robustDeviation, significant, sum } from '../core/statistics.ts';
+import { clamp, dot, mean, median, robustDeviation, significant, sum } from '../core/statistics.ts';
 import { covariance, fluctuations } from './fluctuations.ts';
 import { findPeaks, fitSpots, type Peak, smoothingTaps } from './spots.ts';
 
@@ -27,12 +27,6 @@ export function estimateSources(frames: Plane[], noise: number, psf: Psf): Sourc
     spread: significant(spread, 2),
     onGrid: sitOnGrid(peaks, psf),
   };
-}
-
-/** Point sources leave most of a frame dark, unless they are molecules, which blink. */
-export function looksContinuous(frames: Plane[], noise: number): boolean {
-  const [upperThird] = quantiles(frames[frames.length >> 1].values, [2 / 3]);
-  return upperThird > 3 * noise && !fluctuations(frames, noise);
 }
 
 /** E[a²] / E[a] of the sources' brightness a, by Campbell's theorem. Infinite where that cannot be told. */

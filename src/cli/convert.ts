@@ -17,7 +17,7 @@ export function addConvert(program: Command): void {
   const command = program
     .command('convert')
     .description('write a stack as uncompressed float32 TIFF, with its values unchanged')
-    .argument('<files...>', 'TIFF files or a folder, as one stack')
+    .argument('<files...>', 'TIFF, PNG or JPEG files or a folder, as one stack')
     .requiredOption('-o, --output <OUT.tif>', 'where to write');
   addSelectionOptions(command).action(async (paths: string[], options: SelectionOptions & { output: string }) => {
     const source = await openInput(paths);

@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { GpuError, InputError } from '../core/errors.ts';
+import { addBlur } from './blur.ts';
 import { addConvert } from './convert.ts';
 import { addDeconvolve } from './deconvolve.ts';
 import { addInfo } from './info.ts';
@@ -19,7 +20,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 }
 
 const program = new Command('resolvent').description(description).version(version).exitOverride();
-for (const add of [addInfo, addConvert, addDeconvolve, addTrain, addSimulate]) add(program);
+for (const add of [addInfo, addConvert, addDeconvolve, addTrain, addSimulate, addBlur]) add(program);
 
 try {
   await program.parseAsync();

@@ -22,6 +22,8 @@ export interface SelectionOptions {
 export interface SceneOptions {
   scene?: SceneKind;
   psf?: string;
+  flipPsf?: boolean;
+  centrePsf?: boolean;
   noise?: number;
   background?: number;
   seed?: number;
@@ -52,10 +54,12 @@ export function addSelectionOptions(command: Command): Command {
 export function addSceneOptions(command: Command): Command {
   return command
     .option(...PSF_OPTION)
-    .option('--noise <SIGMA>', "the noise on the background, in the input's units", positiveArgument)
+    .option('--flip-psf', 'turn the PSF by 180°')
+    .option('--centre-psf', "move the PSF's centroid to its origin")
+    .option('--noise <SIGMA>', "the deviation of the noise, in the input's units", positiveArgument)
     .option(
       '--background <LEVEL>',
-      'one background level for every pixel and frame',
+      'for spikes: one background level for every pixel and frame',
       numberArgument(finite, 'a number'),
     )
     .addOption(new Option('--scene <kind>', 'what the frames show').choices(SCENE_KINDS))
@@ -80,11 +84,13 @@ export function frameRange(
 }
 
 export async function settingsFrom(options: SceneOptions & SelectionOptions): Promise<Settings> {
+  if ((options.flipPsf || options.centrePsf) && options.psf === undefined)
+    throw new InputError('--flip-psf and --centre-psf need --psf.');
   const saved = options.settings ? await readSettingsFile(await openFile(options.settings)) : DEFAULT_SETTINGS;
   return {
     ...saved,
     scene: options.scene ?? saved.scene,
-    psf: options.psf === undefined ? saved.psf : await parsePsf(options.psf),
+    psf: options.psf === undefined ? saved.psf : await parsePsf(options.psf, options),
     noise: options.noise ?? saved.noise,
     background: options.background ?? saved.background,
     seed: options.seed ?? saved.seed,
@@ -100,15 +106,23 @@ export async function openInput(paths: string[]): Promise<PixelSource> {
   return source;
 }
 
-/** Every channel, unless one was chosen. Positions are different movies, so only one is ever taken. */
+/**
+ * Every channel, unless one was chosen; with the app's settings, those that it shows `together`.
+ * Positions are different movies, so only one is ever taken.
+ */
 export function chosenSeries(
   stack: StackInfo,
   settings: Settings,
   options: SelectionOptions & SceneOptions,
+  together = [settings.channel],
 ): Settings[] {
   if (stack.positions > 1 && !options.position && !options.settings) {
     sayNotices([`${stack.name} has ${stack.positions} stage positions. This is the first; --position picks another.`]);
   }
-  if (options.channel || options.settings) return [settings];
-  return Array.from({ length: stack.channels }, (_, channel) => ({ ...settings, channel }));
+  const channels = options.channel
+    ? [settings.channel]
+    : options.settings
+      ? together
+      : [...Array(stack.channels).keys()];
+  return channels.map((channel) => ({ ...settings, channel }));
 }

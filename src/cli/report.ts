@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import { describePsf } from '../core/psf.ts';
-import type { Calibration } from '../core/settings.ts';
+import type { Calibration, Tuning } from '../core/settings.ts';
 
 /** Standard output is for results alone. */
 export function say(line: string): void {
@@ -11,14 +11,23 @@ export function sayNotices(notices: string[]): void {
   for (const notice of notices) say(`Note: ${notice}`);
 }
 
-export function sayCalibration(
-  { scene, background, lambda, origins, notices }: Calibration,
-  withLambda: boolean,
-): void {
-  say(`PSF         ${describePsf(scene.psf)} (${origins.psf})`);
-  say(`Noise       σ ${scene.noise.sigma} (${origins.noise})`);
-  say(`Background  ${background} (${origins.background})`);
-  if (withLambda) say(`λ           ${lambda} (${origins.lambda})`);
+const KNOB_NAMES: Record<keyof Tuning, string> = {
+  lambda: 'λ',
+  iterations: 'Iterations',
+  balance: 'Balance',
+  richardsonLucyIterations: 'Iterations',
+};
+
+/** `knobs` are those of the method in use. */
+export function sayCalibration(calibration: Calibration, knobs: (keyof Tuning)[] = []): void {
+  const { kind, scene, origins, notices } = calibration;
+  const line = (name: string, value: string | number, origin: string): void =>
+    say(`${name.padEnd(12)}${value} (${origin})`);
+  line('Scene', kind, origins.scene);
+  if (scene.psf) line('PSF', describePsf(scene.psf), origins.psf);
+  line('Noise', `σ ${scene.noise.sigma}`, origins.noise);
+  if (kind === 'spikes') line('Background', calibration.background, origins.background);
+  for (const knob of knobs) line(KNOB_NAMES[knob], calibration[knob], origins[knob]);
   sayNotices(notices);
 }
 

@@ -55,7 +55,7 @@ export function addSimulate(program: Command): void {
 function write(path: string, spec: MovieSpec, part: 'observed' | 'truth'): Promise<void> {
   const source = simulatedSource(path, spec, part);
   const range = { first: 0, count: spec.frames };
-  const frames = prefetched(source, DEFAULT_SETTINGS, batchesOf(range, source.info, true));
+  const frames = prefetched(source, DEFAULT_SETTINGS, batchesOf(range, source.info, 'cpu'));
   return withProgress('Simulating', (update) =>
     writeWhole(
       path,

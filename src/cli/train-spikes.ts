@@ -53,7 +53,7 @@ async function fromStack(
   const pairs =
     options.truth &&
     (await readPairs(problem, await openInput(options.truth), frameRange(source.info, options), method));
-  sayCalibration(problem.calibration, false);
+  sayCalibration(problem.calibration);
   return { scene: problem.calibration.scene, pairs };
 }
 

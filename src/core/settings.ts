@@ -17,10 +17,6 @@ export const METHOD_NAMES: Record<Method, string> = {
   'richardson-lucy': 'Richardson-Lucy',
 };
 
-export function isProximal(method: Method): method is 'ista' | 'fista' {
-  return method === 'ista' || method === 'fista';
-}
-
 export function isLearned(method: string): method is LearnedMethod {
   return method === 'bd2n2' || method === 'drnn';
 }

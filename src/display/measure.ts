@@ -17,7 +17,7 @@ const constants = { BINS: 128, THREADS: 32 };
 
 export function measure(gpu: Gpu, shown: Shown, domain: Range = [0, 1]): Promise<Measurement> {
   return Arena.during(gpu, async (arena) => {
-    const { width, height } = shown.grid;
+    const { width, height, frames } = shown.grid;
     const histogram = arena.storage('histogram', constants.BINS);
     const squares = arena.storage('squares', height * constants.THREADS);
     const shader = { label: 'measure', sources: [...SHOWN_SOURCES, measureSource], constants };
@@ -30,7 +30,7 @@ export function measure(gpu: Gpu, shown: Shown, domain: Range = [0, 1]): Promise
       download(gpu, histogram, constants.BINS),
       download(gpu, total.sums.buffer, constants.THREADS),
     ]);
-    return { histogram: Array.from(new Uint32Array(counts.buffer)), meanSquare: sum(sums) / (width * height) };
+    return { histogram: Array.from(new Uint32Array(counts.buffer)), meanSquare: sum(sums) / (width * height * frames) };
   });
 }
 

@@ -2,7 +2,7 @@ import drawSource from '../../shaders/display/draw.wgsl?raw';
 import type { Camera, Range } from '../core/view.ts';
 import type { Arena } from '../gpu/arena.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { SHOWN_SOURCES, type Shown, shownBindings } from './shown.ts';
+import { type Look, SHOWN_SOURCES, type Shown, shownBindings } from './shown.ts';
 
 /** Where pictures come from; the host supplies it. `draw` renders into the texture and submits. */
 export interface Surface<Picture> {
@@ -10,12 +10,14 @@ export interface Surface<Picture> {
   picture(width: number, height: number, draw: (texture: GPUTexture) => void): Picture;
 }
 
-export type Painter<Picture> = (
-  arena: Arena,
-  shown: Shown,
-  look: { camera: Camera; range: Range; signed: boolean },
-  colours: Uint8Array,
-) => Picture;
+export interface Coat {
+  shown: Shown;
+  look: Look & { camera: Camera; range: Range };
+  colours: Uint8Array;
+}
+
+/** Later coats cover earlier ones. */
+export type Painter<Picture> = (arena: Arena, coats: Coat[]) => Picture;
 
 export function createPainter<Picture>(gpu: Gpu, surface: Surface<Picture>): Painter<Picture> {
   const label = 'draw panel';
@@ -27,19 +29,24 @@ export function createPainter<Picture>(gpu: Gpu, surface: Surface<Picture>): Pai
     fragment: { module, targets: [{ format: surface.format }] },
   });
 
-  return (arena, shown, look, colours) => {
-    const table = arena.filled('colours', new Uint32Array(new Uint8Array(colours).buffer));
-    const buffers = [...Object.values(shownBindings(arena, shown, look)), table];
-    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
-    const bindGroup = gpu.device.createBindGroup({ label, layout: pipeline.getBindGroupLayout(0), entries });
-    return surface.picture(look.camera.width, look.camera.height, (texture) => {
+  return (arena, coats) => {
+    const bindGroups = coats.map(({ shown, look, colours }) => {
+      const table = arena.filled('colours', new Uint32Array(new Uint8Array(colours).buffer));
+      const buffers = [...Object.values(shownBindings(arena, shown, look)), table];
+      const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      return gpu.device.createBindGroup({ label, layout: pipeline.getBindGroupLayout(0), entries });
+    });
+    const { width, height } = coats[0].look.camera;
+    return surface.picture(width, height, (texture) => {
       const pass = gpu.commands().beginRenderPass({
         label,
         colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
       });
       pass.setPipeline(pipeline);
-      pass.setBindGroup(0, bindGroup);
-      pass.draw(3);
+      for (const bindGroup of bindGroups) {
+        pass.setBindGroup(0, bindGroup);
+        pass.draw(3);
+      }
       pass.end();
       gpu.submit();
     });

@@ -3,7 +3,7 @@ import type { Camera, Range } from '../core/view.ts';
 import { type Arena, packUniform } from '../gpu/arena.ts';
 import { GRID_SOURCES, type Grid, gridUniform } from '../operators/grid.ts';
 
-/** One frame on a grid, less `reference` if there is one. */
+/** One frame on a grid, or three for colour, less `reference` if there is one. */
 export interface Shown {
   grid: Grid;
   values: GPUBuffer;
@@ -15,6 +15,9 @@ export interface Look {
   range?: Range;
   domain?: Range;
   signed?: boolean;
+  /** Zoomed out, take the mean and not the extreme. */
+  smooth?: boolean;
+  brightness?: number;
 }
 
 export const SHOWN_SOURCES = [...GRID_SOURCES, shownSource];
@@ -25,7 +28,7 @@ const NO_CAMERA: Camera = { width: 0, height: 0, centre: { x: 0, y: 0 }, zoom: 1
 export function shownBindings(
   arena: Arena,
   { grid, values, reference }: Shown,
-  { camera = NO_CAMERA, range = [0, 1], domain = [0, 1], signed = false }: Look = {},
+  { camera = NO_CAMERA, range = [0, 1], domain = [0, 1], signed = false, smooth = false, brightness = 1 }: Look = {},
 ): Record<string, GPUBuffer> {
   const { width, height, centre, zoom } = camera;
   const look = [
@@ -38,6 +41,8 @@ export function shownBindings(
     zoom,
     Number(Boolean(reference)),
     Number(signed),
+    Number(smooth),
+    brightness,
   ];
   return {
     grid: arena.uniform('grid', gridUniform(grid)),

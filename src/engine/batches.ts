@@ -7,14 +7,18 @@ export interface FrameRange {
 }
 
 /** Enough to fill a large GPU, yet one layer takes only milliseconds on a small one. Work on the CPU takes less. */
-const BATCH_PIXELS = { gpu: 2 ** 22, cpu: 2 ** 18 };
+const BATCH_PIXELS = { gpu: 2 ** 22, cpu: 2 ** 18, singly: 0 };
 /** The margin and the padding cost most in tiny frames. */
 const BORDER_ALLOWANCE = 8;
 
 /** Batches of nearly equal size, because the last takes as long as a full one. */
-export function batchesOf({ first, count }: FrameRange, { width, height }: StackInfo, onCpu = false): FrameRange[] {
+export function batchesOf(
+  { first, count }: FrameRange,
+  { width, height }: StackInfo,
+  kind: keyof typeof BATCH_PIXELS = 'gpu',
+): FrameRange[] {
   const pixels = (width + BORDER_ALLOWANCE) * (height + BORDER_ALLOWANCE);
-  const most = Math.max(1, Math.floor(BATCH_PIXELS[onCpu ? 'cpu' : 'gpu'] / pixels));
+  const most = Math.max(1, Math.floor(BATCH_PIXELS[kind] / pixels));
   const size = Math.ceil(count / Math.ceil(count / most));
   return Array.from({ length: Math.ceil(count / size) }, (_, i) => ({
     first: first + i * size,

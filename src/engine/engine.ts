@@ -1,22 +1,29 @@
 import { extentOf, sampleStack } from '../calibrate/sample.ts';
 import { Cancelled, InputError, messageOf } from '../core/errors.ts';
-import { LEARNED_METHODS, type LearnedMethod, type Model } from '../core/model.ts';
-import { DEFAULT_SETTINGS, isProximal, type Method, type Settings } from '../core/settings.ts';
+import { type Dictionary, LEARNED_METHODS, type LearnedMethod, type Model } from '../core/model.ts';
+import { DEFAULT_SETTINGS, isLearned, type Method, type Settings } from '../core/settings.ts';
 import type { NamedBlob, PixelSource } from '../core/stack.ts';
 import type { PanelId, Point } from '../core/view.ts';
 import { createPainter, type Surface } from '../display/painter.ts';
 import { encodeModel, readModelFile } from '../formats/model-file.ts';
 import { openStack } from '../formats/open-stack.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { Recipe } from '../methods/restorer.ts';
+import type { Job } from '../gpu/job.ts';
+
+declare const dictionaryOf: (job: Job, model: Model) => Promise<Dictionary>;
+
 import { simulatedSource } from '../simulate/movies.ts';
+import type { OpenAsset } from './any-psf.ts';
 import type { EngineEvent, ExportRequest, NetworkStatus, Opened, Rendered, RenderRequest, SampleId } from './api.ts';
 import { Comparison, type Truth } from './compare.ts';
-import { checkFitsGpu, checkTruthMatches, Dataset, type Problem, proximalRecipe } from './dataset.ts';
-import { restoredTiff } from './export.ts';
-import { mismatchOf, scaledTo } from './model-fit.ts';
+import { checkSize, checkTruthMatches, Dataset } from './dataset.ts';
+import { checkFitsPng, restoredFile } from './export.ts';
+import { ImageNetworks } from './image-networks.ts';
+import { fittedTo, weightsOf } from './model-fit.ts';
 import { type ModelCache, ModelLibrary } from './model-library.ts';
-import { SAMPLES, sampleModelPath } from './samples.ts';
+import { degradationOf, type ImageProblem, type Problem, tunedRecipe } from './problem.ts';
+import { type Order, Restorations } from './restorations.ts';
+import { MOVIE_SAMPLES, PICTURE_SAMPLES, sampleModelPath } from './samples.ts';
 import { Scheduler } from './scheduler.ts';
 import { requestFor } from './training.ts';
 
@@ -24,8 +31,7 @@ import { requestFor } from './training.ts';
 export interface Host<Picture> {
   surface: Surface<Picture>;
   cache: ModelCache;
-  /** A file that ships in `public`. */
-  asset(path: string): Promise<NamedBlob>;
+  asset: OpenAsset;
   emit(event: EngineEvent): void;
 }
 
@@ -40,6 +46,7 @@ interface Session {
 export class Engine<Picture> {
   private readonly scheduler: Scheduler;
   private readonly library: ModelLibrary;
+  private readonly imageNetworks: ImageNetworks;
   private readonly comparison: Comparison<Picture>;
   private readonly exports = new Map<number, AbortController>();
   private session: Session | undefined;
@@ -49,18 +56,20 @@ export class Engine<Picture> {
   private newestBegun = 0;
 
   constructor(
-    private readonly gpu: Gpu,
+    gpu: Gpu,
     private readonly host: Host<Picture>,
   ) {
     this.scheduler = new Scheduler(gpu);
     this.library = new ModelLibrary(this.scheduler, host.cache, host.emit);
-    this.comparison = new Comparison(gpu, createPainter(gpu, host.surface));
+    this.imageNetworks = new ImageNetworks(this.scheduler, host);
+    const restorations = new Restorations(gpu, this.scheduler, () => host.emit({ kind: 'changed' }));
+    this.comparison = new Comparison(gpu, createPainter(gpu, host.surface), restorations);
   }
 
   async open(files: NamedBlob[]): Promise<Opened> {
     const opening = ++this.openings;
     const source = await openStack(files);
-    checkFitsGpu(source.info, this.gpu);
+    checkSize(source.info);
     // Pixels that cannot be decoded show only when they are read.
     await source.read(DEFAULT_SETTINGS, 0, 1);
     return this.begin(opening, source, DEFAULT_SETTINGS);
@@ -68,7 +77,11 @@ export class Engine<Picture> {
 
   async openSample(id: SampleId): Promise<Opened> {
     const opening = ++this.openings;
-    const { name, spec, settings } = SAMPLES[id];
+    if (id === 'photograph' || id === 'micrograph') {
+      const { path, settings } = PICTURE_SAMPLES[id];
+      return this.begin(opening, await openStack([await this.host.asset(path)]), settings);
+    }
+    const { name, spec, settings } = MOVIE_SAMPLES[id];
     // A model that does not arrive is trained instead.
     const models = Promise.allSettled(
       LEARNED_METHODS.map(async (method) =>
@@ -99,17 +112,17 @@ export class Engine<Picture> {
   render(request: RenderRequest): Promise<Rendered<Picture>> {
     return this.inTurn(async () => {
       const session = this.current();
-      const { dataset, truth, indexed } = session;
+      const { dataset, indexed } = session;
       const { settings } = request;
       const { started, problem, failure: unusable } = dataset.progress(settings);
       const wanted = LEARNED_METHODS.filter((method) => !session.modelFiles[method]);
-      this.library.keepOnly(problem ? wanted.map((method) => requestFor(method, problem)) : []);
+      this.library.keepOnly(problem?.kind === 'spikes' ? wanted.map((method) => requestFor(method, problem)) : []);
       const subject = {
         source: dataset.source,
-        truth,
+        truth: truthFor(session, problem),
         problem,
         unusable,
-        recipeFor: this.recipeSoFar.bind(this, session),
+        orderFor: this.orderFor.bind(this, session),
       };
       const rendered = await this.scheduler.run('preview', (job) => this.comparison.render(job, subject, request));
       // The survey keeps this thread busy, so it starts only when the first frame is on its way.
@@ -124,7 +137,7 @@ export class Engine<Picture> {
   }
 
   async exportStack(
-    { id, method, settings }: ExportRequest,
+    { id, method, settings, output }: ExportRequest,
     write: (bytes: Uint8Array) => Promise<void>,
   ): Promise<void> {
     const session = this.current();
@@ -134,18 +147,24 @@ export class Engine<Picture> {
       this.host.emit({ kind: 'export', id, stage, done, total });
     try {
       const problem = await session.dataset.problem(settings);
-      const recipe =
-        !isProximal(method) && !session.modelFiles[method]
-          ? await this.library.finished(requestFor(method, problem), stop.signal, ({ training }) =>
-              report('training', training.steps, training.plannedSteps),
-            )
-          : (await this.recipeSoFar(session, method, problem)).recipe;
-      const range = { first: 0, count: problem.source.info.frames };
+      const stack = problem.source.info;
+      const range = output.format === 'png' ? { first: output.frame, count: 1 } : { first: 0, count: stack.frames };
+      if (output.format === 'png') checkFitsPng(stack, 1, problem.channels.length);
+      let trained: Model | undefined;
+      if (problem.kind === 'spikes' && isLearned(method) && !session.modelFiles[method]) {
+        const onTraining = ({ training }: Model): void => report('training', training.steps, training.plannedSteps);
+        trained = await this.library.finished(requestFor(method, problem), stop.signal, onTraining);
+      }
       await this.scheduler.run(
         'batch',
         async (job) => {
-          const onProgress = (done: number): void => report('restoring', done, range.count);
-          for await (const bytes of restoredTiff(job, [{ problem, recipe }], range, onProgress)) await write(bytes);
+          const recipe = trained ?? (await (await this.orderFor(session, method, problem)).recipe(job));
+          const tasks = problem.channels.map((channel) => ({
+            problem: { ...problem, settings: { ...settings, channel } },
+            recipe,
+          }));
+          const onProgress = (done: number, total: number): void => report('restoring', done, total);
+          for await (const bytes of restoredFile(job, tasks, range, output.format, onProgress)) await write(bytes);
         },
         stop.signal,
       );
@@ -158,11 +177,37 @@ export class Engine<Picture> {
     this.exports.get(id)?.abort();
   }
 
+  async tune(method: LearnedMethod, settings: Settings, pictures: NamedBlob[]): Promise<void> {
+    await this.imageNetworks.tune(method, await this.imageProblem(settings), pictures);
+  }
+
+  stopTuning(method: LearnedMethod): Promise<void> {
+    return this.imageNetworks.stopTuning(method);
+  }
+
+  async dictionary(settings: Settings): Promise<Dictionary> {
+    const problem = await this.imageProblem(settings);
+    return this.scheduler.run('batch', async (job) =>
+      dictionaryOf(job, (await this.modelInUse(job, 'drnn', problem)) as Model & { method: 'drnn' }),
+    );
+  }
+
   async saveModel(method: LearnedMethod, settings: Settings): Promise<Uint8Array<ArrayBuffer>> {
     const { dataset, modelFiles } = this.current();
-    const { model } =
-      modelFiles[method] ?? (await this.library.current(requestFor(method, await dataset.problem(settings))));
-    return encodeModel(model);
+    const file = modelFiles[method];
+    if (file) return encodeModel(file.model);
+    const problem = await dataset.problem(settings);
+    return encodeModel(await this.scheduler.run('batch', (job) => this.modelInUse(job, method, problem)));
+  }
+
+  private async imageProblem(settings: Settings): Promise<ImageProblem> {
+    const problem = await this.current().dataset.problem(settings);
+    if (problem.kind !== 'image') throw new InputError('This is for continuous images, not point sources.');
+    return problem;
+  }
+
+  private async modelInUse(job: Job, method: LearnedMethod, problem: Problem): Promise<Model> {
+    return (await (await this.orderFor(this.current(), method, problem)).recipe(job)) as Model;
   }
 
   private async begin(opening: number, source: PixelSource, settings: Settings, truth?: Truth): Promise<Opened> {
@@ -176,7 +221,8 @@ export class Engine<Picture> {
         modelFiles: {},
       };
       this.session = session;
-      this.comparison.clear();
+      await this.comparison.clear();
+      for (const method of LEARNED_METHODS) void this.imageNetworks.stopTuning(method);
       this.library.keepOnly([]);
       this.announce(
         session,
@@ -194,23 +240,29 @@ export class Engine<Picture> {
     );
   }
 
-  private async recipeSoFar(
+  private async orderFor(
     session: Session,
     method: Method,
     problem: Problem,
-  ): Promise<{ recipe: Recipe; network?: NetworkStatus }> {
-    if (isProximal(method)) return { recipe: proximalRecipe(method, problem) };
-    const file = session.modelFiles[method];
-    if (!file) {
-      const { model, origin } = await this.library.current(requestFor(method, problem));
-      return { recipe: model, network: { training: model.training, origin } };
+  ): Promise<Order & { network?: NetworkStatus }> {
+    if (!isLearned(method)) {
+      const recipe = tunedRecipe(method, problem);
+      return { method, identity: [JSON.stringify(recipe)], recipe: () => recipe };
     }
-    const { model, fileName } = file;
-    const { scene } = problem.calibration;
-    return {
-      recipe: scaledTo(model, scene),
-      network: { training: model.training, origin: 'file', fileName, mismatch: mismatchOf(model, scene) },
-    };
+    const orderOf = (model: Model, status: Omit<NetworkStatus, 'training'>): Order & { network: NetworkStatus } => ({
+      method,
+      identity: [weightsOf(model), model.scale, model.noise.sigma],
+      recipe: () => model,
+      network: { ...status, training: model.training },
+    });
+    const file = session.modelFiles[method];
+    if (file) {
+      const { model, mismatch } = fittedTo(file.model, problem);
+      return orderOf(model, { origin: 'file', fileName: file.fileName, mismatch });
+    }
+    if (problem.kind === 'image') return this.imageNetworks.orderFor(method, problem);
+    const { model, origin } = await this.library.current(requestFor(method, problem));
+    return orderOf(model, { origin });
   }
 
   /** The preview's buffers serve one call at a time. */
@@ -224,6 +276,13 @@ export class Engine<Picture> {
     if (!this.session) throw new InputError('Open a stack first.');
     return this.session;
   }
+}
+
+/** A picture that is being blurred is its own truth. An 8-bit picture is scored against 255, as the literature does. */
+function truthFor({ truth }: Session, problem: Problem | undefined): Truth | undefined {
+  if (problem?.kind !== 'image') return truth;
+  const known = degradationOf(problem) ? { source: problem.source, peak: problem.survey.extent[1] } : truth;
+  return known?.source.info.sampleType === 'uint8' ? { ...known, peak: 255 } : known;
 }
 
 async function truthOf(source: PixelSource): Promise<Truth> {

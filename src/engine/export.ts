@@ -1,25 +1,47 @@
+import { InputError } from '../core/errors.ts';
 import type { Samples, StackInfo } from '../core/stack.ts';
+import { clamp } from '../core/statistics.ts';
+import { encodePng } from '../formats/png.ts';
 import { writeFloatTiff } from '../formats/tiff/write.ts';
 import type { Job } from '../gpu/job.ts';
-import type { Recipe } from '../methods/restorer.ts';
 import type { FrameRange } from './batches.ts';
-import type { Problem } from './dataset.ts';
-import { restoreStack } from './restore-stack.ts';
+import { restoreStack, type StackTask } from './restore-stack.ts';
 
-/** The bytes of a float32 TIFF of restored frames, with one channel for each task. */
-export function restoredTiff(
+export type OutputFormat = 'tiff' | 'png';
+
+/** Progress is counted in frames, or in these parts of the whole where a few frames take long. */
+const PARTS = 100;
+
+/** The bytes of a file of restored frames, with one channel for each task. */
+export function restoredFile(
   job: Job,
-  tasks: { problem: Problem; recipe: Recipe }[],
+  tasks: StackTask[],
   range: FrameRange,
-  onProgress?: (frames: number) => void,
+  format: OutputFormat,
+  onProgress?: (done: number, total: number) => void,
 ): AsyncGenerator<Uint8Array> {
-  const channels = tasks.map(({ problem: { source, settings, background }, recipe }) =>
-    restoreStack(job, { source, series: settings, range, background, recipe }),
-  );
-  return tiffOf(tasks[0].problem.source.info, range, channels, onProgress);
+  const stack = tasks[0].problem.source.info;
+  const total = range.count > 1 ? range.count : PARTS;
+  let done = 0;
+  const onTile = (share: number): void => {
+    done += (share * total) / tasks.length;
+    onProgress?.(Math.round(done), total);
+  };
+  const channels = tasks.map((task) => restoreStack(job, task, range, onTile));
+  return format === 'png' ? pngOf(stack, channels) : tiffOf(stack, range, channels);
 }
 
-/** Each channel yields the frames of `range` in the same batches. */
+/** A PNG holds less than a TIFF, and nothing is rescaled to fit it. */
+export function checkFitsPng({ name, sampleType, colour }: StackInfo, frames: number, channels: number): void {
+  const cause = [
+    sampleType !== 'uint8' && sampleType !== 'uint16' && `${sampleType} values`,
+    frames > 1 && `${frames} frames`,
+    channels !== 1 && !(colour && channels === 3) && `${channels} channels`,
+  ].find(Boolean);
+  if (cause) throw new InputError(`${name}: a PNG cannot hold its ${cause}; save it as TIFF.`);
+}
+
+/** Each channel yields the frames of `range` in the same batches, or in bands of rows. */
 export function tiffOf(
   stack: StackInfo,
   range: FrameRange,
@@ -27,14 +49,24 @@ export function tiffOf(
   onProgress?: (frames: number) => void,
 ): AsyncGenerator<Uint8Array> {
   const pixels = stack.width * stack.height;
-  async function* planes(): AsyncGenerator<Float32Array> {
+  async function* rows(): AsyncGenerator<Float32Array> {
+    const batches: Samples[] = channels.map(() => new Float32Array());
     try {
-      for (let done = 0; done < range.count; ) {
-        const batches: Samples[] = [];
-        for (const channel of channels) batches.push((await channel.next()).value);
-        yield interleaved(batches, pixels);
-        done += batches[0].length / pixels;
-        onProgress?.(done);
+      for (let frame = 0; frame < range.count; ) {
+        // A lone channel's batch goes out whole.
+        let frames = 1;
+        for (const [c, channel] of channels.entries()) {
+          for (let written = 0; written < pixels; ) {
+            if (batches[c].length === 0) batches[c] = (await channel.next()).value;
+            const piece = channels.length === 1 ? batches[c] : batches[c].subarray(0, pixels);
+            batches[c] = batches[c].subarray(piece.length);
+            written += piece.length;
+            frames = Math.ceil(written / pixels);
+            yield piece instanceof Float32Array ? piece : new Float32Array(piece);
+          }
+        }
+        frame += frames;
+        onProgress?.(frame);
       }
     } finally {
       for (const channel of channels) await channel.return(undefined);
@@ -42,18 +74,25 @@ export function tiffOf(
   }
   // A range that starts inside a z-stack has no whole volumes.
   const depth = range.first % stack.depth === 0 ? stack.depth : 1;
+  const colour = stack.colour && channels.length === 3;
   return writeFloatTiff(
-    { ...stack, frames: range.count, depth, channels: channels.length, sampleType: 'float32' },
-    planes(),
+    { ...stack, frames: range.count, depth, channels: channels.length, colour, sampleType: 'float32' },
+    rows(),
   );
 }
 
-function interleaved(batches: Samples[], pixels: number): Float32Array {
-  if (batches.length === 1 && batches[0] instanceof Float32Array) return batches[0];
-  const planes = new Float32Array(batches.length * batches[0].length);
-  for (let plane = 0; plane * pixels < planes.length; plane++) {
-    const start = Math.floor(plane / batches.length) * pixels;
-    planes.set(batches[plane % batches.length].subarray(start, start + pixels), plane * pixels);
+async function* pngOf(
+  { width, height, sampleType }: StackInfo,
+  channels: AsyncGenerator<Float32Array>[],
+): AsyncGenerator<Uint8Array> {
+  const depth = sampleType === 'uint8' ? 8 : 16;
+  const top = 2 ** depth - 1;
+  const planes: (Uint8Array | Uint16Array)[] = [];
+  for (const channel of channels) {
+    const plane = new (depth === 8 ? Uint8Array : Uint16Array)(width * height);
+    let at = 0;
+    for await (const band of channel) for (let i = 0; i < band.length; i++) plane[at++] = clamp(band[i], 0, top) + 0.5;
+    planes.push(plane);
   }
-  return planes;
+  yield await encodePng({ width, height, depth, planes });
 }

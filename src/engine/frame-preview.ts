@@ -1,15 +1,18 @@
-import { type Background, driftsOf } from '../calibrate/background.ts';
-import { kernelOf, type Psf } from '../core/psf.ts';
-import type { Method } from '../core/settings.ts';
-import type { PixelSource, Samples, Series } from '../core/stack.ts';
+import { joined } from '../calibrate/sample.ts';
+import { kernelOf } from '../core/psf.ts';
+import type { PixelSource, Region, Series } from '../core/stack.ts';
+import type { Shown } from '../display/shown.ts';
 import { Arena } from '../gpu/arena.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Job } from '../gpu/job.ts';
-import { createRestorer, type Recipe, type Restorer } from '../methods/restorer.ts';
 import { createBlur } from '../operators/blur.ts';
 import { createFrameLoader } from '../operators/frames.ts';
-import { type Grid, gridLength } from '../operators/grid.ts';
+import { type Grid, gridLength, toGrid } from '../operators/grid.ts';
 import { Memo } from './memo.ts';
+import { overviewOf } from './overview.ts';
+import { degradationOf, type Problem } from './problem.ts';
+import type { Restoration, Restorations, Staged } from './restorations.ts';
+import { type Cutting, createStage, cutObserved, cutOut, type Run } from './stage.ts';
 
 /** A new one of these is made whenever the buffer is filled anew, so its identity stands for the contents. */
 export interface Contents {
@@ -20,70 +23,88 @@ export interface Contents {
 export class FramePreview {
   private readonly memo: Memo;
 
-  constructor(private readonly gpu: Gpu) {
+  constructor(
+    gpu: Gpu,
+    private readonly restorations: Restorations,
+  ) {
     this.memo = new Memo(() => new Arena(gpu));
   }
 
-  samples(role: string, source: PixelSource, series: Series, frame: number): Promise<Samples> {
-    return this.memo.get(`${role} samples`, [source, series.channel, series.position, frame], () =>
-      source.read(series, frame, 1),
+  /** One frame of each series. */
+  runs(role: string, source: PixelSource, series: Series[], first: number): Promise<Run[]> {
+    const places = series.flatMap(({ channel, position }) => [channel, position]);
+    return this.memo.get(`${role} runs`, [source, first, ...places], () =>
+      Promise.all(
+        series.map(async (one) => ({ samples: await source.read(one, first, 1), channel: one.channel, first })),
+      ),
     );
   }
 
-  async loaded(
+  /** With a problem, it is what the methods get. */
+  cutting(
     job: Job,
     role: string,
-    grid: Grid,
     source: PixelSource,
-    samples: Samples,
-    background?: Background,
-  ): Promise<Contents> {
-    const loader = await this.memo.get(`${role} loader`, [source, grid.margin, background], (arena) =>
-      createFrameLoader(arena, grid, source.info.sampleType, background?.map),
+    runs: Run[],
+    region: Region,
+    problem?: Problem,
+  ): Promise<Cutting> {
+    const inputs = [runs, JSON.stringify([region, problem && degradationOf(problem)])];
+    return this.memo.get(`${role} cutting`, inputs, () =>
+      problem ? cutObserved(job, problem, runs, region) : cutOut(source.info, runs, region),
+    );
+  }
+
+  /** The values as they are stored. */
+  async loaded(job: Job, role: string, grid: Grid, { samples, sampleType }: Cutting): Promise<Contents> {
+    const loader = await this.memo.get(`${role} loader`, [JSON.stringify(grid), sampleType], (arena) =>
+      createFrameLoader(arena, grid, sampleType),
     );
     return this.memo.get(role, [loader, samples], async () => {
-      await loader.load(job, samples, background && driftsOf(background, samples));
-      return { buffer: loader.frames };
+      await loader.load(job, samples);
+      return { buffer: loader.values };
     });
   }
 
-  async restored(
-    job: Job,
-    grid: Grid,
-    observed: Contents,
-    recipe: Recipe,
-  ): Promise<Contents & { milliseconds: number }> {
-    const restorer = await this.memo.get(
-      `${recipe.method} restorer`,
-      [observed.buffer, ...identityOf(recipe)],
-      (arena): Restorer => createRestorer(arena, grid, observed.buffer, recipe),
+  async staged(job: Job, grid: Grid, problem: Problem, cutting: Cutting): Promise<Staged & Contents> {
+    const meaning = problem.kind === 'image' ? JSON.stringify(problem.tone) : problem.background;
+    const release = (): Promise<void> => this.restorations.stop();
+    const stage = await this.memo.get(
+      'stage',
+      [JSON.stringify(grid), cutting.sampleType, meaning],
+      (arena) => createStage(arena, grid, problem, cutting.sampleType),
+      release,
     );
-    return this.memo.get(recipe.method, [restorer, observed], async () => {
-      // Other work and the compiling of pipelines are kept out of the time.
-      await this.gpu.settled();
-      const start = performance.now();
-      await restorer.run(job);
-      await this.gpu.settled();
-      return { buffer: restorer.estimate, milliseconds: performance.now() - start };
-    });
+    const load = async (): Promise<Staged & Contents> => {
+      await stage.load(job, cutting);
+      return { grid, stage, buffer: stage.observation.values };
+    };
+    return this.memo.get('staged', [stage, cutting], load, release);
   }
 
   /** Hx: what the camera would have seen of an estimate. */
-  async reblurred(job: Job, grid: Grid, method: Method, estimate: Contents, psf: Psf): Promise<Contents> {
-    const { buffer, dispatches } = await this.memo.get(
-      `${method} blur`,
-      [estimate.buffer, JSON.stringify(psf)],
-      (arena) => {
-        const output = arena.storage('reblurred', gridLength(grid));
-        return {
-          buffer: output,
-          dispatches: createBlur(arena, grid, kernelOf(psf)).apply('forward', estimate.buffer, output),
-        };
-      },
-    );
-    return this.memo.get(`${method} reblurred`, [buffer, estimate], async () => {
+  async reblurred(job: Job, grid: Grid, restoration: Restoration): Promise<Contents> {
+    const { light, recipe } = restoration;
+    const { buffer, dispatches } = await this.memo.get(`${recipe.method} blur`, [light], (arena) => {
+      const output = arena.storage('reblurred', gridLength(grid));
+      return {
+        buffer: output,
+        dispatches: createBlur(arena, grid, kernelOf(recipe.psf)).apply('forward', light, output),
+      };
+    });
+    return this.memo.get(`${recipe.method} reblurred`, [buffer, restoration], async () => {
       await job.run(dispatches);
       return { buffer };
+    });
+  }
+
+  /** The whole of a large frame, `shrinking` times smaller. */
+  overview(role: string, source: PixelSource, runs: Run[]): Promise<{ shown: Shown; shrinking: number }> {
+    return this.memo.get(`${role} overview`, [runs], (arena) => {
+      const planes = runs.map(({ samples }) => overviewOf(source.info, samples));
+      const [{ width, height, shrinking }] = planes;
+      const grid = { width, height, margin: 0, frames: runs.length };
+      return { shown: { grid, values: arena.filled('overview', toGrid(grid, joined(planes))) }, shrinking };
     });
   }
 
@@ -95,9 +116,4 @@ export class FramePreview {
   clear(): void {
     this.memo.clear();
   }
-}
-
-function identityOf(recipe: Recipe): unknown[] {
-  if (recipe.method === 'bd2n2') return [recipe.parameters, recipe.scale];
-  return recipe.method === 'drnn' ? [recipe.layers, recipe.scale] : [JSON.stringify(recipe)];
 }

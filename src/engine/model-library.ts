@@ -89,13 +89,8 @@ export class ModelLibrary {
   private async lookUp(key: string): Promise<Network | undefined> {
     const bundled = this.bundled.get(key);
     if (bundled) return { model: bundled, origin: 'bundled' };
-    try {
-      const bytes = await this.cache.get(key);
-      return bytes && { model: await readModelFile(new File([bytes], 'cached model')), origin: 'cache' };
-    } catch {
-      // Training gives the same model again.
-      return undefined;
-    }
+    const model = await cachedModel(this.cache, key);
+    return model && { model, origin: 'cache' };
   }
 
   private startTraining(request: TrainingRequest, key: string): Run {
@@ -112,21 +107,31 @@ export class ModelLibrary {
       async (model) => {
         await this.cache
           .put(key, encodeModel(model))
-          .catch((error) => this.report('The browser could not keep the trained model', error));
+          .catch((error) => reportFailure(this.emit, 'The browser could not keep the trained model', error));
         run.origin = 'trained here';
         this.emit({ kind: 'changed' });
       },
       (error) => {
         run.origin = 'failed';
-        this.report('Training failed', error);
+        reportFailure(this.emit, 'Training failed', error);
       },
     );
     return run;
   }
+}
 
-  private report(what: string, error: unknown): void {
-    if (!(error instanceof Cancelled)) this.emit({ kind: 'failed', message: `${what}: ${messageOf(error)}` });
+export async function cachedModel(cache: ModelCache, key: string): Promise<Model | undefined> {
+  try {
+    const bytes = await cache.get(key);
+    return bytes && (await readModelFile(new File([bytes], 'cached model')));
+  } catch {
+    // It can be trained again.
+    return undefined;
   }
+}
+
+export function reportFailure(emit: (event: EngineEvent) => void, what: string, error: unknown): void {
+  if (!(error instanceof Cancelled)) emit({ kind: 'failed', message: `${what}: ${messageOf(error)}` });
 }
 
 function atRest(network: Network): Run {

@@ -6,7 +6,8 @@ import { seededRandom } from '../core/random.ts';
 import type { FramePairs } from '../core/scene.ts';
 import type { PixelSource, Plane, Series } from '../core/stack.ts';
 import type { FrameRange } from './batches.ts';
-import { checkTruthMatches, type Problem, truthSeries } from './dataset.ts';
+import { checkTruthMatches, truthSeries } from './dataset.ts';
+import type { SpikesProblem } from './problem.ts';
 
 /** BD²N² has few parameters and sees every pixel at each step; DRNN has many and draws patches. */
 const MOST_PIXELS: Record<LearnedMethod, number> = { bd2n2: 2 ** 18, drnn: 2 ** 22 };
@@ -14,7 +15,7 @@ const TILE_SIDE = 128;
 
 /** The user's frames and their truth, ready for training: all of them, or else tiles from random frames. */
 export async function readPairs(
-  problem: Problem,
+  problem: SpikesProblem,
   truth: PixelSource,
   range: FrameRange,
   method: LearnedMethod,

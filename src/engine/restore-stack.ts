@@ -1,52 +1,92 @@
-import { type Background, driftsOf } from '../calibrate/background.ts';
+import { crop } from '../calibrate/sample.ts';
 import { kernelOf } from '../core/psf.ts';
-import type { PixelSource, Series } from '../core/stack.ts';
 import { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
 import { createRestorer, type Recipe } from '../methods/restorer.ts';
-import { createFrameLoader, createFrameReader } from '../operators/frames.ts';
+import { createFrameReader } from '../operators/frames.ts';
 import { gridFor } from '../operators/grid.ts';
 import { batchesOf, type FrameRange, prefetched } from './batches.ts';
+import { type Problem, psfOf } from './problem.ts';
+import { type Cutting, createStage, cutObserved } from './stage.ts';
+import { type Tile, tilesOf, within } from './tiles.ts';
 
 export interface StackTask {
-  source: PixelSource;
-  series: Series;
-  range: FrameRange;
-  background: Background;
-  recipe: Recipe;
+  problem: Problem;
+  /** Null leaves the frames as they would be restored from, which with `degrade` is blurred. */
+  recipe: Recipe | null;
+  tileSide?: number;
 }
 
+/** Resolves once the work is on its way. The result follows later. */
+type Worker = (cutting: Cutting) => Promise<{ result: Promise<Float32Array> }>;
+
 /**
- * Yields the restored frames batch by batch, in constant memory. While the GPU works on one batch, the next is
- * read and uploaded and the last is read back and written.
+ * Yields the restored frames of the problem's own channel in constant memory: several at a time, or a large one in
+ * bands of rows. While the GPU works on one piece, the next is read and the last is read back and written.
  */
 export async function* restoreStack(
   job: Job,
-  { source, series, range, background, recipe }: StackTask,
+  { problem, recipe, tileSide }: StackTask,
+  range: FrameRange,
+  onTile?: (share: number) => void,
 ): AsyncGenerator<Float32Array> {
+  const { source, settings } = problem;
+  const tiles = tilesOf(source.info, kernelOf(recipe?.psf ?? psfOf(problem)), tileSide);
+  const tileCount = tiles.flat().length;
+  const batches = batchesOf(range, source.info, tileCount > 1 ? 'singly' : job.gpu.adapter.software ? 'cpu' : 'gpu');
   const arena = new Arena(job.gpu);
-  let previous: Promise<Float32Array> | undefined;
+  const results: Promise<Float32Array>[] = [];
+  const takeBand = async (row: Tile[]): Promise<Float32Array> =>
+    stitched(row, await Promise.all(results.splice(0, row.length)), source.info.width, tileCount > 1);
+  let work: Worker | undefined;
+  let waiting: Tile[] | undefined;
   try {
-    const batches = batchesOf(range, source.info, job.gpu.adapter.software);
-    const grid = gridFor(source.info, batches[0].count, kernelOf(recipe.psf));
-    const loader = createFrameLoader(arena, grid, source.info.sampleType, background.map);
-    const restorer = createRestorer(arena, grid, loader.frames, recipe);
-    const readBack = createFrameReader(arena, grid, restorer.estimate);
-
-    for await (const samples of prefetched(source, series, batches)) {
-      await loader.load(job, samples, driftsOf(background, samples));
-      await restorer.run(job);
-      const finished = previous;
-      previous = readBack(samples.length / background.map.length);
-      // A failure is reported when this batch's turn comes.
-      previous.catch(() => undefined);
-      if (finished) yield await finished;
-      await job.checkpoint();
+    let batch = 0;
+    for await (const samples of prefetched(source, settings, batches)) {
+      const { first, count } = batches[batch++];
+      for (const row of tiles) {
+        for (const { region } of row) {
+          const cutting = await cutObserved(job, problem, [{ samples, channel: settings.channel, first }], region);
+          work ??= createWorker(job, arena, { problem, recipe }, cutting, count);
+          const { result } = await work(cutting);
+          // A failure is reported when this piece's turn comes.
+          result.catch(() => undefined);
+          results.push(result);
+          onTile?.(count / tileCount / range.count);
+          await job.checkpoint();
+        }
+        if (waiting) yield await takeBand(waiting);
+        waiting = row;
+      }
     }
-    if (previous) yield await previous;
+    if (waiting) yield await takeBand(waiting);
   } finally {
     // Destroying a buffer that is being mapped would count as a GPU error.
-    await Promise.allSettled([previous]);
+    await Promise.allSettled(results);
     arena.dispose();
   }
+}
+
+function createWorker(job: Job, arena: Arena, { problem, recipe }: StackTask, like: Cutting, frames: number): Worker {
+  if (!recipe) return async ({ samples }) => ({ result: Promise.resolve(new Float32Array(samples)) });
+  const grid = gridFor(like.region, frames, kernelOf(recipe.psf), problem.kind);
+  const stage = createStage(arena, grid, problem, like.sampleType);
+  const restorer = stage.developed(arena, createRestorer(arena, grid, stage.observation, recipe));
+  const readBack = createFrameReader(arena, grid, restorer.estimate);
+  return async (cutting) => {
+    await stage.load(job, cutting);
+    await restorer.run(job);
+    return { result: readBack(cutting.samples.length / (grid.width * grid.height)) };
+  };
+}
+
+function stitched(row: Tile[], pieces: Float32Array[], width: number, isTiled: boolean): Float32Array {
+  if (!isTiled) return pieces[0];
+  const band = new Float32Array(width * row[0].kept.height);
+  for (const [i, { region, kept }] of row.entries()) {
+    const { values } = crop({ ...region, values: pieces[i] }, within(kept, region));
+    for (let y = 0; y < kept.height; y++)
+      band.set(values.subarray(y * kept.width, (y + 1) * kept.width), y * width + kept.left);
+  }
+  return band;
 }

@@ -1,6 +1,6 @@
 import { countLayers, type LearnedMethod, type Model } from '../core/model.ts';
 import type { FramePairs, Scene } from '../core/scene.ts';
-import type { Calibration, Settings } from '../core/settings.ts';
+import type { Settings } from '../core/settings.ts';
 import { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
 import { trainDrnn, untrainedDrnn } from '../methods/drnn/train.ts';
@@ -20,10 +20,7 @@ const DRAWS = { bd2n2: { frames: 16 }, drnn: { frames: 192, oddShare: 0.03 } };
 
 export function requestFor(
   method: LearnedMethod,
-  {
-    calibration: { scene },
-    settings: { layers, seed },
-  }: { calibration: Pick<Calibration, 'scene'>; settings: Settings },
+  { calibration: { scene }, settings: { layers, seed } }: { calibration: { scene: Scene }; settings: Settings },
 ): TrainingRequest {
   return method === 'bd2n2' ? { method, scene, seed, layers } : { method, scene, seed };
 }

@@ -98,6 +98,12 @@ export class Gpu {
     return this.encoder;
   }
 
+  /** Records a copy of a buffer of the same size, or else zeros. */
+  overwrite(target: GPUBuffer, source?: GPUBuffer): void {
+    if (source) this.commands().copyBufferToBuffer(source, 0, target, 0, target.size);
+    else this.commands().clearBuffer(target);
+  }
+
   submit(): void {
     if (!this.encoder) return;
     this.device.queue.submit([this.commands().finish()]);

@@ -1,36 +1,55 @@
 import type { Model } from '../core/model.ts';
 import { kernelOf, type Psf } from '../core/psf.ts';
+import type { SceneKind } from '../core/scene.ts';
 import type { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
 import { createBlur } from '../operators/blur.ts';
 import type { Grid } from '../operators/grid.ts';
-import { flatten, layoutOf } from './drnn/network.ts';
+import type { Observation } from '../operators/residual.ts';
+import { createRichardsonLucy, type RichardsonLucy } from './classical/richardson-lucy.ts';
+import { createWiener } from './classical/wiener.ts';
+import { createImageRestorer } from './drnn/image-restorer.ts';
 import { createPatchRestorer } from './drnn/restorer.ts';
-import { learnedLayers, proximalLayers } from './unrolled/layers.ts';
+import { learnedLayers, type Proximal, proximalLayers } from './unrolled/layers.ts';
 import { createUnrolledSolver } from './unrolled/solver.ts';
 
 /** Everything that decides a method's result, as plain data. */
-export type Recipe = Model | { method: 'ista' | 'fista'; psf: Psf; lambda: number; iterations: number };
+export type Recipe =
+  | Model
+  | ({ scene: SceneKind; psf: Psf } & (
+      | Proximal
+      | { method: 'wiener'; balance: number }
+      | ({ method: 'richardson-lucy' } & RichardsonLucy)
+    ));
 
-/** Each `run` restores what is then in the observed buffer. Both are in the units of the data. */
+/** Each `run` restores what is then in the observation. Both are in the units of the data. */
 export interface Restorer {
   estimate: GPUBuffer;
   run(job: Job): Promise<void>;
 }
 
-export function createRestorer(arena: Arena, grid: Grid, observed: GPUBuffer, recipe: Recipe): Restorer {
-  if (recipe.method === 'drnn') {
-    const restorer = createPatchRestorer(arena, grid, observed, layoutOf(recipe.layers));
-    restorer.setParameters(flatten(recipe.layers, recipe.scale));
-    return restorer;
-  }
+export function createRestorer(arena: Arena, grid: Grid, observation: Observation, recipe: Recipe): Restorer {
+  const { scene } = recipe;
   const kernel = kernelOf(recipe.psf);
-  const learned = recipe.method === 'bd2n2';
-  const layers = learned
-    ? learnedLayers(recipe.parameters, recipe.scale)
-    : proximalLayers(recipe.method, kernel, recipe.lambda, recipe.iterations);
-  const plan = { activation: learned ? 'let' : 'soft-threshold', layerCount: layers.length } as const;
-  const solver = createUnrolledSolver(arena, createBlur(arena, grid, kernel), observed, plan);
-  solver.setLayers(layers);
-  return solver;
+  const blur = createBlur(arena, grid, kernel);
+  switch (recipe.method) {
+    case 'wiener':
+      return createWiener(arena, blur, observation, recipe);
+    case 'richardson-lucy':
+      return createRichardsonLucy(arena, blur, observation, recipe);
+    case 'drnn':
+      return scene === 'image'
+        ? createImageRestorer(arena, blur, observation, recipe)
+        : createPatchRestorer(arena, grid, observation.values, recipe);
+    case 'bd2n2':
+      return createUnrolledSolver(arena, blur, observation, {
+        scene,
+        activation: 'let',
+        layers: learnedLayers(recipe),
+      });
+    default: {
+      const layers = proximalLayers(recipe, kernel);
+      return createUnrolledSolver(arena, blur, observation, { scene, activation: 'soft-threshold', layers });
+    }
+  }
 }

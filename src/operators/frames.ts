@@ -1,46 +1,113 @@
+import developSource from '../../shaders/frames/develop.wgsl?raw';
 import packSource from '../../shaders/frames/pack.wgsl?raw';
+import samplesSource from '../../shaders/frames/samples.wgsl?raw';
+import toneSource from '../../shaders/frames/tone.wgsl?raw';
 import unpackSource from '../../shaders/frames/unpack.wgsl?raw';
+import unpackImageSource from '../../shaders/frames/unpack-image.wgsl?raw';
+import mirrorSource from '../../shaders/mirror.wgsl?raw';
+import type { Levels } from '../core/scene.ts';
 import type { Samples, SampleType } from '../core/stack.ts';
-import type { Arena } from '../gpu/arena.ts';
+import { type Arena, packUniform } from '../gpu/arena.ts';
+import type { Dispatch } from '../gpu/gpu.ts';
 import type { Job } from '../gpu/job.ts';
+import type { Bindings } from '../gpu/shader.ts';
 import { Downloader, Uploader } from '../gpu/transfer.ts';
 import { GRID_SOURCES, type Grid, gridLength, gridUniform, toGrid } from './grid.ts';
 
 export interface FrameLoader {
-  frames: GPUBuffer;
-  /** Takes up to a batch of frames as stored. `drifts` holds each one's offset and gain for the background map. */
+  values: GPUBuffer;
+  /** The background map, which starts as zero. */
+  setMap(map: Float32Array): void;
+  /** Takes up to a batch of frames as stored. `drifts` holds each one's offset and gain for the map. */
   load(job: Job, samples: Samples, drifts?: Float32Array): Promise<void>;
 }
 
+export interface ImageLoader {
+  values: GPUBuffer;
+  trust: GPUBuffer;
+  load(job: Job, samples: Samples): Promise<void>;
+  /** Turns restored light into values like those of the frames loaded last. */
+  develop(light: GPUBuffer, output: GPUBuffer): Dispatch;
+}
+
+/** `srgbWhite` is null if the values are linear in light, or are to be taken so. */
+export type Tone = Omit<Levels, 'white'> & { srgbWhite: number | null };
+
+export const PLAIN_TONE: Tone = { black: 0, saturation: null, padding: null, srgbWhite: null };
+
+const LARGEST_FLOAT = 3.4e38;
+
 /** Samples cross to the GPU as they are, so 16-bit frames take half the bandwidth of floats. */
-export function createFrameLoader(arena: Arena, grid: Grid, sampleType: SampleType, map?: Float32Array): FrameLoader {
-  const { gpu } = arena;
+function createStoredFrames(
+  arena: Arena,
+  grid: Grid,
+  sampleType: SampleType,
+): {
+  upload(samples: Samples): Promise<void>;
+  kernel(label: string, sources: string[], bindings: Bindings, threads: number): Dispatch;
+} {
   const constants = {
     BITS: Math.min(32, Number(sampleType.replace(/\D+/, ''))),
     SIGNED: sampleType.startsWith('int'),
     FLOAT: sampleType.startsWith('float'),
   };
-  const oneFrame = { ...grid, frames: 1 };
-  const bindings = {
+  const shared = {
     grid: arena.uniform('grid', gridUniform(grid)),
     words: arena.storage('stored frames', Math.ceil((grid.width * grid.height * grid.frames * constants.BITS) / 32)),
-    background: map
-      ? arena.filled('background', toGrid(oneFrame, map))
-      : arena.storage('background', gridLength(oneFrame)),
+  };
+  const uploader = new Uploader(arena, shared.words);
+  return {
+    // WGSL has no f64.
+    upload: (samples) => uploader.upload(samples instanceof Float64Array ? new Float32Array(samples) : samples),
+    kernel: (label, sources, bindings, threads) =>
+      arena.gpu.bind(
+        { label, sources: [...GRID_SOURCES, samplesSource, ...sources], constants },
+        { ...shared, ...bindings },
+        threads / 128,
+        gridLength(grid) * 40,
+      ),
+  };
+}
+
+export function createFrameLoader(arena: Arena, grid: Grid, sampleType: SampleType): FrameLoader {
+  const stored = createStoredFrames(arena, grid, sampleType);
+  const oneFrame = { ...grid, frames: 1 };
+  const bindings = {
+    background: arena.storage('background', gridLength(oneFrame)),
     drifts: arena.storage('drifts', 2 * grid.frames),
     output: arena.storage('frames', gridLength(grid)),
   };
-  const shader = { label: 'unpack', sources: [...GRID_SOURCES, unpackSource], constants };
-  const unpack = gpu.bind(shader, bindings, gridLength(grid) / 512, gridLength(grid) * 40);
-  const uploader = new Uploader(arena, bindings.words);
+  const unpack = stored.kernel('unpack', [unpackSource], bindings, gridLength(grid) / 4);
   return {
-    frames: bindings.output,
+    values: bindings.output,
+    setMap: (map) => arena.gpu.write(bindings.background, toGrid(oneFrame, map)),
     async load(job, samples, drifts) {
-      // WGSL has no f64.
-      await uploader.upload(samples instanceof Float64Array ? new Float32Array(samples) : samples);
-      if (drifts) gpu.write(bindings.drifts, drifts);
+      await stored.upload(samples);
+      if (drifts) arena.gpu.write(bindings.drifts, drifts);
       await job.run([unpack]);
     },
+  };
+}
+
+export function createImageLoader(arena: Arena, grid: Grid, sampleType: SampleType, meaning: Tone): ImageLoader {
+  const { padding, saturation, black, srgbWhite } = meaning;
+  const length = gridLength(grid);
+  const stored = createStoredFrames(arena, grid, sampleType);
+  const tone = arena.uniform(
+    'tone',
+    packUniform([Number(padding !== null)], [padding ?? 0, saturation ?? LARGEST_FLOAT, black, srgbWhite ?? 0]),
+  );
+  const [values, trust] = ['light', 'trust'].map((label) => arena.storage(label, length));
+  const sources = [toneSource, mirrorSource, unpackImageSource];
+  const unpack = stored.kernel('unpack image', sources, { tone, output: values, trust }, length);
+  return {
+    values,
+    trust,
+    async load(job, samples) {
+      await stored.upload(samples);
+      await job.run([unpack]);
+    },
+    develop: (light, output) => stored.kernel('develop', [toneSource, developSource], { tone, light, output }, length),
   };
 }
 

@@ -1,6 +1,8 @@
 import gridSource from '../../shaders/grid.wgsl?raw';
 import workgroupSource from '../../shaders/workgroup.wgsl?raw';
 import { type Kernel, kernelRadius } from '../core/psf.ts';
+import type { SceneKind } from '../core/scene.ts';
+import { clamp } from '../core/statistics.ts';
 import { packUniform } from '../gpu/arena.ts';
 
 /**
@@ -46,7 +48,21 @@ export function toGrid(grid: Grid, frames: ArrayLike<number>, gain = 1): Float32
   return padded;
 }
 
-/** A source further out than half the PSF's radius sheds too little light into the frame to be told apart. */
-export function gridFor({ width, height }: { width: number; height: number }, frames: number, kernel: Kernel): Grid {
-  return { width, height, frames, margin: Math.ceil(kernelRadius(kernel) / 2) };
+/** What DRNN's patches need of an image's margin, beyond the blur's own reach. */
+const PATCH_REACH = { least: 10, most: 16 };
+
+/**
+ * A source further out than half the PSF's radius sheds too little light into the frame to be told apart.
+ * An image is lit everywhere, so all of it that the PSF reaches is unknown.
+ */
+export function gridFor(
+  { width, height }: { width: number; height: number },
+  frames: number,
+  kernel: Kernel,
+  scene: SceneKind = 'spikes',
+): Grid {
+  const radius = kernelRadius(kernel);
+  const margin =
+    scene === 'image' ? radius + clamp(radius, PATCH_REACH.least, PATCH_REACH.most) : Math.ceil(radius / 2);
+  return { width, height, frames, margin };
 }

@@ -5,7 +5,7 @@ import { type Arena, packUniform } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
 import { download } from '../gpu/transfer.ts';
 
-const MAX_SIZE = 1024;
+const MAX_SIZE = 2048;
 
 /** A symmetric matrix that is known only by its action: `multiply` takes `direction` to `product`. */
 export interface ImplicitMatrix {

@@ -19,8 +19,10 @@ export interface HessianFreeOptions {
   sketchesPerStep: number;
   /** In multiples of the loss. It keeps little data from steering the directions that it barely sees. */
   leastDamping: number;
+  /** In multiples of the loss too. */
+  firstDamping?: number;
   /** Puts other data under the loss, before each step. */
-  resample?(step: number): void;
+  resample?(step: number): void | Promise<void>;
 }
 
 export interface HessianFreeStep {
@@ -29,8 +31,6 @@ export interface HessianFreeStep {
   loss: number;
 }
 
-/** γ in multiples of the loss. */
-const FIRST_DAMPING = 3;
 const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
 /** How much of the old curvature estimate each step keeps. */
 const SKETCH_MEMORY = 0.5;
@@ -41,18 +41,18 @@ export async function* hessianFree(
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep, leastDamping, resample }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep, leastDamping, firstDamping = 3, resample }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
   let parameters = start;
   let loss = await problem.loss(job, parameters);
-  let damping = Math.max(FIRST_DAMPING, leastDamping) * loss;
+  let damping = Math.max(firstDamping, leastDamping) * loss;
   yield { step: 0, parameters, loss };
 
   for (let step = 1; step <= steps; step++) {
     if (resample) {
-      resample(step);
+      await resample(step);
       loss = await problem.loss(job, parameters);
     }
     const gradient = await problem.gradient(job);

@@ -108,12 +108,10 @@ test.each([
   expect(background.map.every(Number.isFinite)).toBe(true);
 });
 
-test('a continuous image is noticed, and a dense movie is not taken for one', async () => {
+test('a continuous image is recognised, and a dense movie is not taken for one', async () => {
   const waves = (value, i) => value + 300 * (2 + Math.sin((i % 96) / 3) + Math.sin(Math.floor(i / 96) / 4));
-  expect((await problemOf(altered(storm({ count: 0, frames: 3 }), waves))).calibration.notices.join()).toMatch(
-    /continuous/,
-  );
-  expect((await simulated(storm({ count: 900 }))).calibration.notices).toEqual([]);
+  expect((await problemOf(altered(storm({ count: 0, frames: 3 }), waves))).kind).toBe('image');
+  expect((await simulated(storm({ count: 900 }))).kind).toBe('spikes');
 });
 
 test('given values replace the estimates, and λ follows them', async () => {

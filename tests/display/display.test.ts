@@ -34,14 +34,9 @@ async function painted(shown, look) {
       gpu.commands().copyTextureToBuffer({ texture }, { buffer: copy, bytesPerRow: 256 }, size);
     },
   });
-  paint(
-    arena,
-    shown,
-    look,
-    Uint8Array.from({ length: 1024 }, (_, i) => [i >> 2, 0, 0, 255][i & 3]),
-  );
+  paint(arena, [{ shown, look, colours: Uint8Array.from({ length: 1024 }, (_, i) => [i >> 2, 0, 0, 255][i & 3]) }]);
   const bytes = new Uint8Array((await download(gpu, copy, copy.size / 4)).buffer);
-  return (x, y) => (bytes[256 * y + 4 * x + 3] ? bytes[256 * y + 4 * x] : null);
+  return (x, y, channel = 0) => (bytes[256 * y + 4 * x + 3] ? bytes[256 * y + 4 * x + channel] : null);
 }
 
 test('the histogram and the mean square are those of the observed pixels', async () => {
@@ -91,4 +86,16 @@ test.each([
       ),
     ).toHaveLength(1);
   }
+});
+
+test('three frames are red, green and blue, and an image zoomed out takes the mean', async () => {
+  const small = { width: 2, height: 2, margin: 1, frames: 3 };
+  const planes = [0, 40, 80, 120, 255, 255, 255, 255, 10, 10, 10, 30];
+  const shown = { grid: small, values: host.arena.filled('colour', toGrid(small, planes)) };
+  const camera = { width: 1, height: 1, centre: { x: 1, y: 1 }, zoom: 0.5 };
+  const colourAt = await painted(shown, { camera, range: [0, 255], smooth: true });
+  expect([0, 1, 2].map((channel) => colourAt(0, 0, channel))).toEqual([60, 255, 15]);
+  expect((await probe(host.gpu, shown, [{ x: 1.5, y: 1.5 }]))[0]).toBeCloseTo(135, 4);
+  const { meanSquare } = await measure(host.gpu, shown);
+  expect(meanSquare).toBeCloseTo(planes.reduce((sum, value) => sum + value * value, 0) / 12, 2);
 });

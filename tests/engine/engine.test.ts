@@ -10,7 +10,7 @@ const colours = { plain: new Uint8Array(1024), signed: new Uint8Array(1024) };
 const camera = { width: 8, height: 8, centre: { x: 2, y: 1 }, zoom: 2 };
 const ask = (engine, panels, settings = {}, frame = 0) =>
   engine.render({
-    settings: { ...DEFAULT_SETTINGS, iterations: 3, ...settings },
+    settings: { ...DEFAULT_SETTINGS, scene: 'spikes', iterations: 3, ...settings },
     frame,
     panels,
     mode: 'result',
@@ -86,7 +86,12 @@ test('an export waits for training, and survives a damaged, full cache and a cha
   await calibrated(engine);
   let written = 0;
   const exported = engine.exportStack(
-    { id: 1, method: 'bd2n2', settings: { ...DEFAULT_SETTINGS, layers: 1 } },
+    {
+      id: 1,
+      method: 'bd2n2',
+      settings: { ...DEFAULT_SETTINGS, scene: 'spikes', layers: 1 },
+      output: { format: 'tiff' },
+    },
     async (bytes) => {
       written += bytes.length;
     },

@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { LEARNED_METHODS } from '../../src/core/model.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { dot, sum } from '../../src/core/statistics.ts';
-import { Dataset, proximalRecipe } from '../../src/engine/dataset.ts';
+import { Dataset } from '../../src/engine/dataset.ts';
 import { readPairs } from '../../src/engine/pairs.ts';
+import { tunedRecipe } from '../../src/engine/problem.ts';
 import { restoreStack } from '../../src/engine/restore-stack.ts';
-import { SAMPLES, sampleModelPath } from '../../src/engine/samples.ts';
+import { MOVIE_SAMPLES, sampleModelPath } from '../../src/engine/samples.ts';
 import { requestFor, requestKey, requestOf, train, untrainedModel } from '../../src/engine/training.ts';
 import { readModelFile } from '../../src/formats/model-file.ts';
 import { Job } from '../../src/gpu/job.ts';
@@ -22,12 +23,7 @@ const problemOf = (movie, settings) =>
 
 async function restored(problem, recipe, first, count) {
   const batches = [];
-  for await (const batch of restoreStack(new Job(device.gpu), {
-    ...problem,
-    series: problem.settings,
-    range: { first, count },
-    recipe,
-  })) {
+  for await (const batch of restoreStack(new Job(device.gpu), { problem, recipe }, { first, count })) {
     batches.push(batch);
   }
   return new Float32Array(await new Blob(batches).arrayBuffer());
@@ -51,9 +47,7 @@ test('BD²N² trained on pairs beats FISTA on other frames, and its loss never r
   expect(losses).toHaveLength(11);
   expect(losses).toEqual(losses.toSorted((a, b) => b - a));
   expect(model.training).toMatchObject({ sources: null, steps: 10, frames: 8 });
-  expect(await decibels(problem, model)).toBeGreaterThan(
-    (await decibels(problem, proximalRecipe('fista', problem))) + 4,
-  );
+  expect(await decibels(problem, model)).toBeGreaterThan((await decibels(problem, tunedRecipe('fista', problem))) + 4);
 });
 
 test('DRNN trained on simulated frames leaves its linear start behind', async () => {
@@ -84,7 +78,7 @@ test.each(LEARNED_METHODS)('training %s repeats with its seed, and frees its mem
 test('a frame comes out the same in any batch', async () => {
   const long = { ...spec, frames: 250 };
   const problem = await problemOf(long, { psf, iterations: 3 });
-  const recipe = proximalRecipe('fista', problem);
+  const recipe = tunedRecipe('fista', problem);
   const all = await restored(problem, recipe, 0, 250);
   expect(all).toHaveLength(250 * 45 * 38);
   for (const frame of [0, 84, 249])
@@ -99,11 +93,11 @@ test.each([
   ['storm', 'bd2n2', 0.2],
   ['storm', 'drnn', 1],
 ])("the %s sample's bundled %s is the one it asks for, and beats FISTA by %f dB", async (id, method, gain) => {
-  const { spec: movie, settings } = SAMPLES[id];
+  const { spec: movie, settings } = MOVIE_SAMPLES[id];
   const problem = await problemOf(movie, settings);
   const model = await readModelFile(new File([readFileSync(`public/${sampleModelPath(id, method)}`)], 'model'));
   expect(requestKey(requestOf(model)), 'run `npm run sample-models`').toBe(requestKey(requestFor(method, problem)));
   expect(model.training.steps).toBe(untrainedModel(requestOf(model)).training.plannedSteps);
-  const fista = await decibels(problem, proximalRecipe('fista', problem), movie, 0, 4);
+  const fista = await decibels(problem, tunedRecipe('fista', problem), movie, 0, 4);
   expect(await decibels(problem, model, movie, 0, 4)).toBeGreaterThan(fista + gain);
 });

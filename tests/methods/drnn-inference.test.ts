@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { sum } from '../../src/core/statistics.ts';
 import { decodeDrnnLayers } from '../../src/formats/model-file.ts';
 import { decodeSafetensors } from '../../src/formats/safetensors.ts';
-import { flatten, layoutOf } from '../../src/methods/drnn/network.ts';
 import { createPatchRestorer } from '../../src/methods/drnn/restorer.ts';
 import { toGrid } from '../../src/operators/grid.ts';
 import { restoreFrame } from '../oracles/drnn.ts';
@@ -22,8 +21,7 @@ const framesOn = (grid) => randomValues(pixelCount(grid), 1, 0, 1);
 
 async function restored(layers, grid, frames, { scale = 1, ...options }) {
   const observed = host.arena.filled('observed', toGrid(grid, frames, scale));
-  const restorer = createPatchRestorer(host.arena, grid, observed, layoutOf(layers), options);
-  restorer.setParameters(flatten(layers, scale));
+  const restorer = createPatchRestorer(host.arena, grid, observed, { layers, scale }, options);
   // Blocks are added up, so a second run shows whether the first was cleared away.
   await restorer.run(host.job);
   await restorer.run(host.job);

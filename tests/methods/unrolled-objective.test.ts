@@ -36,8 +36,9 @@ async function problemOf(kernel, { layers, peak = 3, ...grid }) {
     observed: arena.filled('observed', toGrid(grid, y)),
     truth: arena.filled('truth', toGrid(grid, truth)),
   };
-  const objective = createObjective(arena, createBlur(arena, grid, kernel), pairs, layers);
   const parameters = randomBd2n2Parameters(layers);
+  const model = { scene: 'spikes', parameters, scale: 1 };
+  const objective = createObjective(arena, createBlur(arena, grid, kernel), pairs, model);
   const estimateAt = (point) => withoutMargin(grid, bd2n2(grid, kernel, y, point).at(-1).x);
   return {
     objective,

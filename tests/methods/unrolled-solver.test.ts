@@ -26,7 +26,8 @@ const parameters = randomBd2n2Parameters(5);
 const dataOn = (grid) => randomValues(pixelCount(grid), 1, -1.5, 3);
 
 async function restored(grid, y, recipe) {
-  const restorer = createRestorer(host.arena, grid, host.arena.filled('observed', toGrid(grid, y)), recipe);
+  const values = host.arena.filled('observed', toGrid(grid, y));
+  const restorer = createRestorer(host.arena, grid, { values }, { scene: 'spikes', ...recipe });
   await restorer.run(host.job);
   return host.read(restorer.estimate);
 }
@@ -35,8 +36,7 @@ async function solved(psf, layers, plan) {
   const { arena, job } = host;
   const observed = arena.filled('observed', toGrid(GRID, dataOn(GRID)));
   const blur = createBlur(arena, GRID, kernelOf(psf));
-  const solver = createUnrolledSolver(arena, blur, observed, { layerCount: layers.length, ...plan });
-  solver.setLayers(layers);
+  const solver = createUnrolledSolver(arena, blur, { values: observed }, { scene: 'spikes', layers, ...plan });
   await solver.run(job);
   return solver;
 }
@@ -44,7 +44,7 @@ async function solved(psf, layers, plan) {
 function declareTests(psf) {
   const kernel = kernelOf(psf);
   const fista = { method: 'fista', psf, lambda: 0.1, iterations: 12 };
-  const learned = { method: 'bd2n2', psf, parameters, scale: 1 };
+  const learned = { method: 'bd2n2', scene: 'spikes', psf, parameters, scale: 1 };
 
   test.each(['ista', 'fista'])('%s agrees with the oracle', async (method) => {
     for (const grid of GRIDS) {
@@ -63,7 +63,7 @@ function declareTests(psf) {
   });
 
   test("the tape holds each layer's u, descent and change", async () => {
-    const { tape } = await solved(psf, learnedLayers(parameters, 1), { activation: 'let', record: true });
+    const { tape } = await solved(psf, learnedLayers(learned), { activation: 'let', record: true });
     for (const [l, layer] of bd2n2(GRID, kernel, dataOn(GRID), parameters).entries()) {
       const recorded = await host.read(tape[l]);
       for (const [place, field] of ['u', 'descent', 'change'].entries()) {
@@ -74,15 +74,18 @@ function declareTests(psf) {
   });
 
   test('a LET with c = (1, 0, 0, 0, 0) is a soft threshold of 0', async () => {
-    const layers = proximalLayers('fista', kernel, 0, 6);
-    const asLet = layers.map((layer) => ({ ...layer, threshold: 0.7, coefficients: [1, 0, 0, 0, 0] }));
+    const layers = proximalLayers({ ...fista, scene: 'spikes', lambda: 0, iterations: 6 }, kernel);
+    const asLet = layers.map((layer) => ({
+      ...layer,
+      activations: [{ threshold: 0.7, coefficients: [1, 0, 0, 0, 0] }],
+    }));
     const soft = await solved(psf, layers, { activation: 'soft-threshold' });
     const expansion = await solved(psf, asLet, { activation: 'let' });
     expectClose(await host.read(expansion.estimate), await host.read(soft.estimate), 1e-6);
   });
 
   test('a second run starts afresh and repeats the first', async () => {
-    const solver = await solved(psf, learnedLayers(parameters, 1), { activation: 'let' });
+    const solver = await solved(psf, learnedLayers(learned), { activation: 'let' });
     const first = await host.read(solver.estimate);
     await solver.run(host.job);
     expect(await host.read(solver.estimate)).toEqual(first);

@@ -41,10 +41,10 @@ async function expectBlurToAgree(grid, kernel) {
   const adjoint = await applied(grid, kernel, 'adjoint', ys);
   const gram = await applied(grid, kernel, 'gram', xs);
   const hx = blur(grid, kernel, x);
-  expectClose(forward, toGrid(grid, hx), 2e-6, `H, ${where}`);
-  expectClose(adjoint, sourcesToGrid(grid, blurAdjoint(grid, kernel, y)), 2e-6, `Hᵀ, ${where}`);
-  expectClose(gram, sourcesToGrid(grid, blurAdjoint(grid, kernel, hx)), 2e-6, `HᵀH, ${where}`);
-  expectClose([dot(forward, ys)], [dot(xs, adjoint)], 2e-6, `⟨Hx, y⟩, ${where}`);
+  expectClose(forward, toGrid(grid, hx), 1e-5, `H, ${where}`);
+  expectClose(adjoint, sourcesToGrid(grid, blurAdjoint(grid, kernel, y)), 1e-5, `Hᵀ, ${where}`);
+  expectClose(gram, sourcesToGrid(grid, blurAdjoint(grid, kernel, hx)), 1e-5, `HᵀH, ${where}`);
+  expectClose([dot(forward, ys)], [dot(xs, adjoint)], 1e-5, `⟨Hx, y⟩, ${where}`);
 }
 
 function gramPasses(kernel) {
@@ -75,7 +75,7 @@ test.each([
   const kernel = { width, height: 1, values: Float64Array.of(1, 2, 3, 4).slice(0, width), factors: null };
   const point = [0, 0, 1, 0, 0];
   expect([...blur(grid, kernel, point)]).toEqual(image);
-  expect(await applied(grid, kernel, 'forward', toGrid(grid, point))).toEqual(toGrid(grid, image));
+  expectClose(await applied(grid, kernel, 'forward', toGrid(grid, point)), toGrid(grid, image), 1e-5);
 });
 
 describe('a separable kernel in one pass', () => {
@@ -97,29 +97,55 @@ describe('a separable kernel in one pass', () => {
   });
 });
 
-describe('a wide separable kernel, an axis at a time', () => {
-  test.each([
-    [18, 3],
-    [1, 19],
-    [25, 22],
-  ])('%i × %i agrees with the oracle', async (width, height) => {
-    const kernel = separableKernel(width, height);
-    expect(gramPasses(kernel)).toBe(5);
-    for (const grid of GRIDS) await expectBlurToAgree(grid, kernel);
-  });
-});
-
-describe('a kernel that is not separable', () => {
+describe('any other kernel, by Fourier transforms', () => {
   test.each([
     [2, 2],
     [5, 3],
-    [8, 9],
-    [19, 6],
+    [19, 19],
+    [40, 7],
+    [6, 64],
   ])('%i × %i agrees with the oracle', async (width, height) => {
     const kernel = randomKernel(width, height);
-    expect(gramPasses(kernel)).toBe(3);
     for (const grid of GRIDS) await expectBlurToAgree(grid, kernel);
   });
 
-  test('random sizes agree with the oracle', () => forRandomSizes(randomKernel, 2, 12));
+  test('so do random sizes', () => forRandomSizes(randomKernel, 2, 12));
+
+  test('so does a tall frame, which takes three stages a column', () =>
+    expectBlurToAgree({ width: 3, height: 700, margin: 8, frames: 2 }, randomKernel(15, 16)));
+
+  test('the largest kernel takes no more passes than a frame of its size', async () => {
+    const kernel = randomKernel(255, 255);
+    expect(gramPasses(kernel)).toBeLessThan(20);
+    await expectBlurToAgree({ width: 9, height: 5, margin: 127, frames: 1 }, kernel);
+  });
+
+  test('each frame can have its own kernel', async () => {
+    const one = { width: 13, height: 9, margin: 3, frames: 1 };
+    const grid = { ...one, frames: 2 };
+    const kernels = [randomKernel(5, 3), randomKernel(4, 7)];
+    const frames = [1, 2].map((seed) => randomValues(pixelCount(sourceShape(one)), seed));
+    const input = host.arena.filled('input', sourcesToGrid(grid, [...frames[0], ...frames[1]]));
+    const output = host.arena.storage('output', gridLength(grid));
+    await host.job.run(createBlur(host.arena, grid, ...kernels).apply('forward', input, output));
+    const expected = frames.flatMap((frame, i) => [...blur(one, kernels[i], frame)]);
+    expectClose(await host.read(output), toGrid(grid, expected), 1e-5);
+  });
+
+  test.each([
+    { flat: 0.3, slope: 0 },
+    { flat: 0, slope: 0.2 },
+  ])('damping %o undoes HᵀH + flat + slope ∇ᵀ∇', async (damping) => {
+    // The sources lie well inside the frame, so that no border is felt.
+    const grid = { width: 31, height: 26, margin: 0, frames: 2 };
+    const kernel = randomKernel(4, 5);
+    const x = randomValues(pixelCount(grid), 3).map((value, i) =>
+      Math.abs((i % 31) - 15) < 8 && Math.abs((Math.floor(i / 31) % 26) - 13) < 6 ? value : 0,
+    );
+    const rough = blur(grid, { width: 3, height: 3, values: [0, -1, 0, -1, 4, -1, 0, -1, 0] }, x);
+    const input = blurAdjoint(grid, kernel, blur(grid, kernel, x)).map(
+      (gram, i) => (gram + damping.flat * x[i] + damping.slope * rough[i]) / (1 + damping.flat),
+    );
+    expectClose(await applied(grid, kernel, { blur: 'none', damping }, toGrid(grid, input)), toGrid(grid, x), 1e-5);
+  });
 });

@@ -28,9 +28,10 @@ const SAMPLE_TYPES = [
 ];
 
 async function loaded(grid, sampleType, samples, map, drifts) {
-  const loader = createFrameLoader(host.arena, grid, sampleType, map);
+  const loader = createFrameLoader(host.arena, grid, sampleType);
+  if (map) loader.setMap(map);
   await loader.load(host.job, samples, drifts);
-  return host.read(loader.frames);
+  return host.read(loader.values);
 }
 
 test.each(SAMPLE_TYPES)('%s frames are unpacked, less their drifting background', async (type, Samples, low, high) => {
@@ -84,7 +85,7 @@ test('batch after batch makes the round trip, with a short one last and no read 
   const { arena, job } = host;
   const grid = GRIDS[1];
   const loader = createFrameLoader(arena, grid, 'uint16');
-  const read = createFrameReader(arena, grid, loader.frames);
+  const read = createFrameReader(arena, grid, loader.values);
   const batches = [3, 3, 3, 3, 3, 3, 1].map((frames, i) => Uint16Array.from(randomValues(21 * frames, i, 0, 65_535)));
   const results = [];
   for (const batch of batches) {

@@ -1,56 +1,98 @@
 // ISTA (Daubechies et al. 2004), FISTA (Beck and Teboulle 2009) and BD²N² (Bhowmik et al. 2017) as lists of layers.
+import { BAND_GROUPS } from '../../core/bands.ts';
 import { cholesky, solveCholesky } from '../../core/cholesky.ts';
-import { countLayers, LET_TERMS, PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { type Bd2n2Model, countLayers, LET_TERMS, PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { type Kernel, lipschitzBound } from '../../core/psf.ts';
+import type { SceneKind } from '../../core/scene.ts';
 
 export type Activation = 'soft-threshold' | 'let';
 
 export interface Layer {
   step: number;
+  /** The μ of a step along (1 + μ)(HᵀH + μI)⁻¹ times the gradient. Without it the step is along the gradient. */
+  damping?: number;
   /** Applied to this layer's output. */
   momentum: number;
-  /** ν for the soft threshold, τ for the LET; in the units of the data. */
-  threshold: number;
-  /** The LET's c₁ to c₅. */
-  coefficients: number[];
+  /** One for each of the scene's `BAND_GROUPS`. */
+  activations: {
+    /** ν for the soft threshold, τ for the LET; in the units of the data. */
+    threshold: number;
+    /** The LET's c₁ to c₅. */
+    coefficients: number[];
+  }[];
 }
 
-/** Minimises ½‖y − Hx‖² + λ‖x‖₁ over x ≥ 0. */
-export function proximalLayers(method: 'ista' | 'fista', kernel: Kernel, lambda: number, count: number): Layer[] {
+export interface Proximal {
+  method: 'ista' | 'fista';
+  scene: SceneKind;
+  lambda: number;
+  iterations: number;
+}
+
+/** The prior is λ‖x‖₁ with x ≥ 0 for spikes, and λ times the ℓ1 norm of the wavelet details for an image. */
+export function proximalLayers({ method, scene, lambda, iterations }: Proximal, kernel: Kernel): Layer[] {
   const step = 1 / lipschitzBound(kernel);
+  const activations = Array(BAND_GROUPS[scene]).fill({ threshold: lambda * step, coefficients: [] });
   let t = 1;
-  return Array.from({ length: count }, () => {
+  return Array.from({ length: iterations }, () => {
     const previous = t;
     t = (1 + Math.sqrt(1 + 4 * t * t)) / 2;
-    return { step, momentum: method === 'fista' ? (previous - 1) / t : 0, threshold: lambda * step, coefficients: [] };
+    return { step, momentum: method === 'fista' ? (previous - 1) / t : 0, activations };
   });
 }
 
-/** `scale` is the unit in which the parameters were trained. ψ is homogeneous in u and τ, so only τ needs it. */
-export function learnedLayers(parameters: Float32Array, scale: number): Layer[] {
-  const count = countLayers({ scene: 'spikes', parameters });
+export type Learned = Pick<Bd2n2Model, 'scene' | 'parameters' | 'scale' | 'noise'>;
+
+/** ψ is homogeneous in u and τ, so only τ needs to know the units of the data. */
+export function learnedLayers(model: Learned): Layer[] {
+  const count = countLayers(model);
+  const groups = BAND_GROUPS[model.scene];
   return Array.from({ length: count }, (_, index) => {
-    const own = Array.from(parameters.subarray(index * PARAMETERS_PER_LAYER, (index + 1) * PARAMETERS_PER_LAYER));
-    const [logTau, logStep, momentum] = own.slice(LET_TERMS);
+    const rows = Array.from({ length: groups }, (_, group) => {
+      const start = (index * groups + group) * PARAMETERS_PER_LAYER;
+      return Array.from(model.parameters.subarray(start, start + PARAMETERS_PER_LAYER));
+    });
+    const [logStep, momentum] = rows[0].slice(LET_TERMS + 1);
+    const { damping, unit } =
+      model.scene === 'image' ? scheduled(model, index / (count - 1 || 1)) : { damping: undefined, unit: model.scale };
     return {
       step: Math.exp(logStep),
+      damping,
       momentum: index === count - 1 ? 0 : momentum,
-      threshold: scale * Math.exp(logTau),
-      coefficients: own.slice(0, LET_TERMS),
+      activations: rows.map((row) => ({
+        threshold: unit * Math.exp(row[LET_TERMS]),
+        coefficients: row.slice(0, LET_TERMS),
+      })),
     };
   });
+}
+
+/** Below this share of an image's range, what limits a restoration is the PSF's error and not the noise. */
+const LEAST_NOISE = 5e-4;
+
+/**
+ * The first layers of an image nearly invert the blur and then shrink hard; the last take gentle steps. Thresholds are
+ * in units of the noise that a step lets in, which is what lets one network serve every PSF and noise level.
+ */
+function scheduled({ noise, scale }: Learned, progress: number): { damping: number; unit: number } {
+  const sigma = Math.max(noise.sigma / scale, LEAST_NOISE);
+  const [first, last] = [50 * sigma * sigma, Math.sqrt(50 * sigma)];
+  const damping = first * (last / first) ** progress;
+  return { damping, unit: scale * sigma * Math.sqrt(1 + 1 / damping) };
 }
 
 /** The BD²N² that is closest to these soft-threshold layers, with τ = `tauRatio` · ν. */
 export function parametersLike(layers: Layer[], tauRatio: number): Float32Array {
   const coefficients = fitSoftThreshold(tauRatio);
   return Float32Array.from(
-    layers.flatMap(({ step, momentum, threshold }) => [
-      ...coefficients,
-      Math.log(tauRatio * threshold),
-      Math.log(step),
-      momentum,
-    ]),
+    layers.flatMap(({ step, momentum, activations }) =>
+      activations.flatMap(({ threshold }) => [
+        ...coefficients,
+        Math.log(tauRatio * threshold),
+        Math.log(step),
+        momentum,
+      ]),
+    ),
   );
 }
 

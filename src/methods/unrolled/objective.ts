@@ -1,42 +1,43 @@
 // BD²N²'s training loss J(c) = ½ Σ‖Xᴸ − X‖² (section 2.2), with its exact first derivatives.
 
 import hashSource from '../../../shaders/hash.wgsl?raw';
-import backwardSource from '../../../shaders/unrolled/backward.wgsl?raw';
-import layerSource from '../../../shaders/unrolled/layer.wgsl?raw';
-import letSource from '../../../shaders/unrolled/let.wgsl?raw';
-import derivativesSource from '../../../shaders/unrolled/let-derivatives.wgsl?raw';
 import seedSource from '../../../shaders/unrolled/seed.wgsl?raw';
-import tangentSource from '../../../shaders/unrolled/tangent.wgsl?raw';
+import { BAND_GROUPS } from '../../core/bands.ts';
 import { PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { sum } from '../../core/statistics.ts';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
-import { type Blur, stripCount } from '../../operators/blur.ts';
+import type { Blur } from '../../operators/blur.ts';
 import { GRID_SOURCES, gridLength, gridQuads } from '../../operators/grid.ts';
+import { stripCount } from '../../operators/strips.ts';
 import { sumRows, sumRuns } from '../../operators/sum-rows.ts';
 import type { LeastSquares } from '../../optimizers/hessian-free.ts';
-import { learnedLayers } from './layers.ts';
+import { type Learned, learnedLayers } from './layers.ts';
 import { createUnrolledSolver } from './solver.ts';
-
-const derivativeSources = [layerSource, letSource, derivativesSource];
-const tangentShader = { label: 'tangent', sources: [...derivativeSources, tangentSource] };
-const backwardShader = { label: 'backward', sources: [...derivativeSources, backwardSource] };
 
 /** Rows of strips in one region of a sketch: taller than a spot's influence, yet many to a frame. */
 const SKETCH_BANDS = 2;
 
+/** `model` gives the shape of the network and the units of these buffers. */
 export function createObjective(
   arena: Arena,
   blur: Blur,
   { observed, truth }: { observed: GPUBuffer; truth: GPUBuffer },
-  layerCount: number,
+  model: Learned,
 ): LeastSquares {
   const { gpu } = arena;
   const length = gridLength(blur.grid);
-  const size = layerCount * PARAMETERS_PER_LAYER;
-  const solver = createUnrolledSolver(arena, blur, observed, { activation: 'let', layerCount, record: true });
+  const size = model.parameters.length;
+  const { scene } = model;
+  const layers = learnedLayers(model);
+  const solver = createUnrolledSolver(
+    arena,
+    blur,
+    { values: observed },
+    { scene, activation: 'let', layers, record: true },
+  );
   // The tangent and backward passes take turns with the same three buffers.
   const [inPlace, ...pair] = ['in place', 'ping', 'pong'].map((label) => arena.storage(label, length));
   const [seeds, squares] = ['seeds', 'squares'].map((label) => arena.storage(label, length));
@@ -46,10 +47,10 @@ export function createObjective(
   // Eight strips of partial sums are the 256 bytes to which a binding's offset is aligned.
   const strips = Math.ceil(stripCount(blur.grid) / 8) * 8;
   const partials = arena.storage('partials', strips * size);
-  const layerBytes = strips * PARAMETERS_PER_LAYER * 4;
+  const layerBytes = strips * BAND_GROUPS[scene] * PARAMETERS_PER_LAYER * 4;
   const regions = sumRuns(
     arena,
-    { buffer: partials, blocks: layerCount, rows: strips, columns: PARAMETERS_PER_LAYER },
+    { buffer: partials, blocks: size / PARAMETERS_PER_LAYER, rows: strips, columns: PARAMETERS_PER_LAYER },
     SKETCH_BANDS * gridQuads(blur.grid),
   );
   const total = sumRows(arena, regions.sums);
@@ -57,16 +58,14 @@ export function createObjective(
 
   const tangent: Dispatch[] = [];
   const backward: Dispatch[] = [];
-  for (let l = 0; l < layerCount; l++) {
+  for (let l = 0; l < layers.length; l++) {
     const own = { layer: solver.layerSlots.at(l), tape: solver.tape[l] };
     const [even, odd] = [pair[l % 2], pair[(l + 1) % 2]];
     const forwards = { ...own, direction, estimate: inPlace, extrapolated: odd };
-    tangent.push(...blur.fused('gram', even, { shader: tangentShader, bindings: forwards }));
+    tangent.push(...solver.steps.tangent(l, even, forwards));
     const share = { buffer: partials, offset: l * layerBytes, size: layerBytes };
     const backwards = { ...own, partials: share, carried: inPlace, u_bars: even };
-    backward.unshift(
-      ...blur.fused('gram', l === layerCount - 1 ? seeds : odd, { shader: backwardShader, bindings: backwards }),
-    );
+    backward.unshift(...solver.steps.backward(l, l === layers.length - 1 ? seeds : odd, backwards));
   }
   const [seedError, seedTangent, seedRandom] = [solver.estimate, inPlace, solver.estimate].map((estimate, KIND) =>
     gpu.bind(
@@ -79,7 +78,7 @@ export function createObjective(
 
   const backpropagate = async (job: Job, seed: Dispatch): Promise<void> => {
     await job.run([seed]);
-    gpu.commands().clearBuffer(inPlace);
+    gpu.overwrite(inPlace);
     await job.run([...backward, ...regions.dispatches, ...total.dispatches]);
   };
 
@@ -88,7 +87,7 @@ export function createObjective(
     direction,
     product: total.sums.buffer,
     async loss(job, parameters) {
-      solver.setLayers(learnedLayers(parameters, 1));
+      solver.setLayers(learnedLayers({ ...model, parameters }));
       await solver.run(job);
       await job.run([seedError, ...squaredError.dispatches]);
       return sum(await download(gpu, squaredError.sums.buffer, 4)) / 2;
@@ -98,7 +97,7 @@ export function createObjective(
       return download(gpu, total.sums.buffer, size);
     },
     async multiply(job) {
-      for (const buffer of [inPlace, pair[0]]) gpu.commands().clearBuffer(buffer);
+      for (const buffer of [inPlace, pair[0]]) gpu.overwrite(buffer);
       await job.run(tangent);
       await backpropagate(job, seedTangent);
     },

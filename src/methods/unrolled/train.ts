@@ -7,7 +7,7 @@ import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
 import { gridFor, gridLength, toGrid } from '../../operators/grid.ts';
-import { hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
+import { type HessianFreeStep, hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
 import { parametersLike, proximalLayers } from './layers.ts';
 import { createObjective } from './objective.ts';
 
@@ -39,10 +39,7 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
   };
 }
 
-/**
- * Yields the model after each of its planned steps. With `freshPairs` each step sees new frames of the same shape,
- * and the result is a running average, which evens out the luck of the last few.
- */
+/** Yields the model after each of its planned steps. With `freshPairs` each step sees new frames of the same shape. */
 export async function* trainBd2n2(
   job: Job,
   arena: Arena,
@@ -66,7 +63,7 @@ export async function* trainBd2n2(
     job.gpu.write(buffers.truth, toGrid(grid, targets, 1 / start.scale));
   };
   load(pairs);
-  const objective = createObjective(arena, createBlur(arena, grid, kernel), buffers, layers);
+  const objective = createObjective(arena, createBlur(arena, grid, kernel), buffers, { ...start, scale: 1 });
 
   const steps = start.training.plannedSteps;
   const descent = hessianFree(job, arena, objective, await bestStart(job, objective, start, layers), {
@@ -78,17 +75,26 @@ export async function* trainBd2n2(
       : Math.min(DAMPING.most, DAMPING.timesSources / effectiveSources(pairs.truth)),
     resample: freshPairs && ((step) => load(freshPairs(step))),
   });
-  let average = start.parameters;
-  for await (const { step, parameters, loss } of descent) {
-    average =
-      freshPairs && step > steps / 2 ? average.map((old, i) => old + NEWEST_SHARE * (parameters[i] - old)) : parameters;
+  for await (const { step, parameters, loss } of freshPairs ? averaged(descent, steps) : descent) {
     const frames = pairs.frames * (freshPairs ? step + 1 : 1);
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
     yield {
       ...start,
-      parameters: average,
+      parameters,
       training: { ...start.training, steps: step, frames, loss: meanSquaredError },
     };
+  }
+}
+
+/** Over the second half of the steps, a running average evens out the luck of the last few batches. */
+export async function* averaged(
+  descent: AsyncIterable<HessianFreeStep>,
+  steps: number,
+): AsyncGenerator<HessianFreeStep> {
+  let average: Float32Array = new Float32Array();
+  for await (const { step, parameters, loss } of descent) {
+    average = step > steps / 2 ? average.map((old, i) => old + NEWEST_SHARE * (parameters[i] - old)) : parameters;
+    yield { step, parameters: average, loss };
   }
 }
 
@@ -110,7 +116,8 @@ function effectiveSources(truth: Float32Array): number {
 
 function startingParameters({ psf }: Pick<Bd2n2Model, 'psf'>, layers: number, scale: number): Float32Array {
   const kernel = kernelOf(psf);
-  const fista = proximalLayers('fista', kernel, scale * START.lambda * kernelNorm(kernel), layers);
+  const lambda = scale * START.lambda * kernelNorm(kernel);
+  const fista = proximalLayers({ method: 'fista', scene: 'spikes', lambda, iterations: layers }, kernel);
   const bolder = fista.map((layer) => ({
     ...layer,
     step: START.stride * layer.step,

@@ -1,0 +1,5 @@
+// The misfit under Gaussian noise.
+
+fn misfit(y: vec4f, blurred: vec4f) -> vec4f {
+  return y - blurred;
+}

@@ -1,0 +1,15 @@
+// Replaces what the camera did not see by what it would have seen of an estimate, as the ending of H.
+
+@group(0) @binding(3) var<storage> observation: array<vec4f>;
+@group(0) @binding(4) var<storage> trust: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> output: array<vec4f>;
+// The estimate's margin alone, which the network does not restore.
+@group(0) @binding(6) var<storage, read_write> surroundings: array<vec4f>;
+
+fn finish(index: i32, x: vec4f, blurred: vec4f) {
+  let y = observation[index];
+  output[index] = select(select(blurred, max(y, blurred), trust[index] < vec4f()), y, trust[index] > vec4f());
+  surroundings[index] = x - observed(site_of(index), x);
+}
+
+fn finish_strip(strip: i32) {}

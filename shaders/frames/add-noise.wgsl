@@ -1,0 +1,22 @@
+// Adds Gaussian noise that depends only on a pixel's place in its frame, so that overlapping tiles agree.
+
+struct Noise {
+  corner: vec2i,
+  sigma: f32,
+}
+
+@group(0) @binding(1) var<uniform> noise: Noise;
+// One for each frame.
+@group(0) @binding(2) var<storage> seeds: array<u32>;
+@group(0) @binding(3) var<storage, read_write> values: array<f32>;
+
+@compute @workgroup_size(128)
+fn main(thread: Thread) {
+  let index = thread_index(thread, 128);
+  let site = site_of(index / 4);
+  if (site.frame >= grid.frames) { return; }
+  let pixel = vec2u(vec2i(4 * site.quad + index % 4, site.row) - grid.margin + noise.corner);
+  let first = hash(pixel.x + hash(pixel.y + hash(seeds[site.frame])));
+  let uniforms = (vec2f(vec2u(first, hash(first)) >> vec2u(9)) + 0.5) / 8388608.0;
+  values[index] += noise.sigma * sqrt(-2.0 * log(uniforms.x)) * cos(radians(360.0) * (uniforms.y - 0.5));
+}

@@ -1,0 +1,31 @@
+import type { ImageCalibration, Settings } from '../core/settings.ts';
+import { significant } from '../core/statistics.ts';
+import type { ImageSurvey } from './image-survey.ts';
+import { GIVEN, imageTuning, tuned } from './tuning.ts';
+
+/** Applies the user's settings over the survey. With `degrade` the survey is of the sharp picture. */
+export function calibrateImage(survey: ImageSurvey, settings: Settings, sceneOrigin: string): ImageCalibration {
+  const { psf, degrade, linearLight } = settings;
+  const { white } = survey.levels;
+  const levels = {
+    ...survey.levels,
+    ...(linearLight && white > 0 && { black: 0 }),
+    ...(degrade && { saturation: null, padding: null }),
+  };
+  const range = white - levels.black;
+  const sigma = settings.noise ?? (degrade ? Math.max(degrade.noise, significant(1e-4 * range)) : survey.noise);
+  const { tuning, origins } = tuned(imageTuning(sigma, range), settings, 'from the noise and the contrast');
+  return {
+    kind: 'image',
+    scene: { psf, noise: { sigma, gain: 0 }, levels },
+    ...tuning,
+    origins: {
+      ...origins,
+      scene: sceneOrigin,
+      psf: psf ? GIVEN : 'needed',
+      noise: settings.noise !== null ? GIVEN : degrade ? 'the noise that was added' : 'estimated from fine detail',
+      background: 'kept in the result',
+    },
+    notices: degrade ? [] : survey.notices,
+  };
+}

@@ -1,0 +1,42 @@
+// DRNN on an image. The network cannot be told that a pixel is missing, and a mirrored border is not what an
+// asymmetric blur leaves, so the padding, holes and clipped highlights are refilled from an estimate first.
+import refillSource from '../../../shaders/drnn/refill.wgsl?raw';
+import { imageTuning } from '../../calibrate/tuning.ts';
+import type { DrnnModel } from '../../core/model.ts';
+import { kernelOf, kernelRadius } from '../../core/psf.ts';
+import type { Arena } from '../../gpu/arena.ts';
+import type { Blur } from '../../operators/blur.ts';
+import { gridLength } from '../../operators/grid.ts';
+import type { Observation } from '../../operators/residual.ts';
+import { createWiener } from '../classical/wiener.ts';
+import type { Restorer } from '../restorer.ts';
+import { createPatchRestorer } from './restorer.ts';
+
+export function createImageRestorer(arena: Arena, blur: Blur, observation: Observation, model: DrnnModel): Restorer {
+  const { grid } = blur;
+  const first = createWiener(arena, blur, observation, {
+    scene: 'image',
+    balance: imageTuning(model.noise.sigma, model.scale).balance,
+  });
+  const [refilled, surroundings] = ['refilled', 'surroundings'].map((label) => arena.storage(label, gridLength(grid)));
+  const refill = blur.fused({ blur: 'spread' }, first.estimate, {
+    shader: { label: 'refill', sources: [refillSource] },
+    bindings: {
+      observation: observation.values,
+      trust: observation.trust as GPUBuffer,
+      output: refilled,
+      surroundings,
+    },
+  });
+  // Further out, the blur would take in the zeros beyond the grid.
+  const padding = Math.max(0, grid.margin - kernelRadius(kernelOf(model.psf)));
+  const network = createPatchRestorer(arena, grid, refilled, model, { padding, surroundings });
+  return {
+    estimate: network.estimate,
+    async run(job) {
+      await first.run(job);
+      await job.run(refill);
+      await network.run(job);
+    },
+  };
+}

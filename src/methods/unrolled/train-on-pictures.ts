@@ -1,0 +1,146 @@
+// BD²N² for images: one network for every PSF, and the training that makes it or tunes it to one.
+import { BAND_GROUPS } from '../../core/bands.ts';
+import { type AnyPsfModel, type Bd2n2Model, countLayers, PARAMETERS_PER_LAYER } from '../../core/model.ts';
+import { type Kernel, kernelOf, kernelRadius } from '../../core/psf.ts';
+import { seededRandom } from '../../core/random.ts';
+import type { Plane } from '../../core/stack.ts';
+import type { Arena } from '../../gpu/arena.ts';
+import type { Job } from '../../gpu/job.ts';
+import { createBlur } from '../../operators/blur.ts';
+import { createFrameReader, createImageLoader, PLAIN_TONE } from '../../operators/frames.ts';
+import { gridLength, toGrid } from '../../operators/grid.ts';
+import { hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
+import { sumOfSquares } from '../../optimizers/sum-of-squares.ts';
+import { addNoise } from '../../simulate/camera.ts';
+import { randomCrops, splitPictures } from '../../simulate/picture-crops.ts';
+import { createObjective } from './objective.ts';
+import { averaged } from './train.ts';
+
+export const ANY_PSF_BD2N2_PATH = 'models/any-psf-bd2n2.safetensors';
+
+const ROW = BAND_GROUPS.image * PARAMETERS_PER_LAYER;
+/** Close to w³ / (w² + t²), a smooth hard threshold, with a little momentum. */
+const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.68), 0, 0.2];
+const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2 };
+const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.01 };
+/** A crop with its margin is at least this, which Fourier transforms fit exactly. */
+const CROP_WITH_MARGIN = 136;
+
+/** Crops that share a noise level, on a scale of 0 to 1. Each has its own kernel, or all have the one. */
+export interface Lesson {
+  kernels: Kernel[];
+  crops: number;
+  noise: number;
+}
+
+interface Exercise {
+  objective: LeastSquares;
+  pixels: number;
+  /** Puts new crops under the objective. */
+  draw(job: Job, pictures: Plane[], ...seed: number[]): Promise<void>;
+}
+
+/** The layers follow one schedule from first to last, so another number of them is read off the same curves. */
+export function adaptBd2n2(
+  { parameters }: AnyPsfModel & { method: 'bd2n2' },
+  { psf, noise, scale }: Pick<Bd2n2Model, 'psf' | 'noise' | 'scale'>,
+  layers: number,
+): Bd2n2Model {
+  const last = countLayers({ scene: 'image', parameters }) - 1;
+  const resampled = Float32Array.from({ length: layers * ROW }, (_, i) => {
+    const nearest = Math.round((Math.floor(i / ROW) * last) / (layers - 1 || 1));
+    return parameters[nearest * ROW + (i % ROW)];
+  });
+  return {
+    method: 'bd2n2',
+    scene: 'image',
+    psf,
+    noise,
+    scale,
+    parameters: resampled,
+    training: { sources: null, optimizer: 'hessian-free', seed: 0, steps: 0, plannedSteps: 0, frames: 0, loss: null },
+  };
+}
+
+/** Yields the parameters after each step, with the mean squared error on that step's crops. */
+export async function* trainAnyPsfBd2n2(
+  job: Job,
+  arena: Arena,
+  lessons: Lesson[],
+  pictures: Plane[],
+  { layers, steps, seed }: { layers: number; steps: number; seed: number },
+): AsyncGenerator<{ step: number; parameters: Float32Array; loss: number }> {
+  const start = Float32Array.from({ length: layers * ROW }, (_, i) => UNTRAINED[i % PARAMETERS_PER_LAYER]);
+  const exercises = lessons.map((lesson) => createExercise(arena, lesson, start));
+  const resample = async (step: number): Promise<void> => {
+    for (const [i, exercise] of exercises.entries()) await exercise.draw(job, pictures, seed, step, i);
+  };
+  await resample(0);
+  const objectives = exercises.map(({ objective }) => objective);
+  const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping: 2e-3, resample };
+  yield* averaged(hessianFree(job, arena, sumOfSquares(arena, objectives), start, options), steps);
+}
+
+/** Goes on from `start` to its planned steps. Yields the best network so far on crops that it does not learn from. */
+export async function* tuneBd2n2(
+  job: Job,
+  arena: Arena,
+  start: Bd2n2Model,
+  pictures: Plane[],
+  { steps: plannedSteps = TUNING.steps, seed }: { steps?: number; seed: number },
+): AsyncGenerator<Bd2n2Model> {
+  const kernel = kernelOf(start.psf);
+  const crops = Math.ceil(TUNING.pixels / cropSide(kernelRadius(kernel)) ** 2);
+  const lesson = { kernels: [kernel], crops, noise: start.noise.sigma / start.scale };
+  const [learning, testing] = [0, 1].map(() => createExercise(arena, lesson, start.parameters));
+  const { training, heldOut } = splitPictures(pictures);
+  await testing.draw(job, heldOut, seed);
+  const heldOutLoss = async (parameters: Float32Array): Promise<number> =>
+    (2 * (await testing.objective.loss(job, parameters)) * start.scale ** 2) / testing.pixels;
+
+  const taken = start.training.steps < start.training.plannedSteps ? start.training.steps : 0;
+  const steps = plannedSteps - taken;
+  const resample = (step: number): Promise<void> => learning.draw(job, training, seed, taken + step);
+  await resample(0);
+  const options = { ...HESSIAN_FREE, steps, firstDamping: 0, leastDamping: TUNING.leastDamping, resample };
+  const descent = hessianFree(job, arena, learning.objective, start.parameters, options);
+  let best = { parameters: start.parameters, loss: Number.POSITIVE_INFINITY };
+  for await (const { step, parameters } of averaged(descent, steps)) {
+    const loss = await heldOutLoss(parameters);
+    if (loss < best.loss) best = { parameters, loss };
+    const progress = { seed, steps: taken + step, plannedSteps, frames: pictures.length, loss: best.loss };
+    yield { ...start, parameters: best.parameters, training: { ...start.training, ...progress } };
+  }
+}
+
+function cropSide(radius: number): number {
+  return Math.max(CROP_WITH_MARGIN - 2 * radius, 3 * radius);
+}
+
+/** Each crop is blurred with its true surroundings, which the network then does not see. */
+function createExercise(arena: Arena, { kernels, crops, noise }: Lesson, parameters: Float32Array): Exercise {
+  const margin = Math.max(...kernels.map(kernelRadius));
+  const side = cropSide(margin);
+  const grid = { width: side, height: side, margin, frames: crops };
+  const whole = { width: side + 2 * margin, height: side + 2 * margin, margin: 0, frames: crops };
+  const blur = createBlur(arena, grid, ...kernels);
+  const [truth, blurred] = ['truth', 'blurred'].map((label) => arena.storage(label, gridLength(grid)));
+  const blurring = blur.apply('forward', truth, blurred);
+  const readBlurred = createFrameReader(arena, grid, blurred);
+  const loader = createImageLoader(arena, grid, 'float32', PLAIN_TONE);
+  // The error grows about as noise^0.35. Evening that out lets every lesson count alike.
+  const gain = Math.max(noise, 1e-3) ** -0.35;
+  const model = { scene: 'image', parameters, scale: gain, noise: { sigma: gain * noise, gain: 0 } } as const;
+  return {
+    objective: createObjective(arena, blur, { observed: loader.values, truth }, model),
+    pixels: side * side * crops * gain ** 2,
+    async draw(job, pictures, ...seed) {
+      const random = seededRandom(6, ...seed);
+      arena.gpu.write(truth, toGrid(whole, randomCrops(pictures, whole.width, crops, random), gain));
+      await job.run(blurring);
+      const values = await readBlurred(crops);
+      addNoise({ ...grid, values }, model.noise, random);
+      await loader.load(job, values);
+    },
+  };
+}
