@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { isLearned } from '../../src/core/settings.ts';
+import type { Region } from '../../src/core/stack.ts';
 import type { PanelId, Scale } from '../../src/core/view.ts';
 import { openPsfEditor, usePsfEditor } from '../psf/editor-state.ts';
 import { needsPsf, useSession } from '../shell/session.ts';
 import { formatTime, formatValue } from '../ui/format.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { PANEL_NAMES } from '../ui/panel-style.tsx';
+import { zoomTo } from '../viewer/navigation.ts';
 import { Viewport } from '../viewer/viewport.tsx';
 import { useCompare } from './compare-state.ts';
 import { NetworkNote } from './network-note.tsx';
@@ -68,9 +70,7 @@ export function Panel({ slot }: { slot: number }): ReactNode {
       </header>
       <Viewport label={`${name} image`} picture={picture} region={region} />
       <div className="panel-notes">
-        {region && slot === 0 && (
-          <p className="chip">The preview restores the outlined part. An export restores all.</p>
-        )}
+        {region && slot === 0 && <RegionNote region={region} />}
         {formula && <p className="chip">{formula}</p>}
         {result?.network && isLearned(id) && <NetworkNote method={id} network={result.network} />}
       </div>
@@ -80,6 +80,15 @@ export function Panel({ slot }: { slot: number }): ReactNode {
         <p className={problem ? 'chip panel-state warning' : 'chip panel-state'}>{problem || waiting}</p>
       )}
     </section>
+  );
+}
+
+function RegionNote({ region }: { region: Region }): ReactNode {
+  return (
+    <div className="chip row">
+      The outlined part is previewed. An export restores all.
+      <IconButton icon="fit" label="Zoom to the outlined part" onPress={() => zoomTo(region)} />
+    </div>
   );
 }
 

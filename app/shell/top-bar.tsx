@@ -13,7 +13,7 @@ const SAMPLES = [
   { label: 'STORM movie', detail: 'Blinking molecules on filaments, simulated', run: () => openSample('storm') },
   { label: 'Spikes', detail: 'The experiment of the BD²N² paper', run: () => openSample('spikes') },
   { label: 'Photograph', detail: 'In colour, blurred by camera shake', run: () => openSample('photograph') },
-  { label: 'Micrograph', detail: 'A continuous image through a microscope', run: () => openSample('micrograph') },
+  { label: 'Micrograph', detail: 'A cell, out of focus', run: () => openSample('micrograph') },
 ];
 
 /** `children` is the choice of workspace. */

@@ -1,8 +1,8 @@
-import type { StackInfo } from '../../src/core/stack.ts';
+import type { Region, StackInfo } from '../../src/core/stack.ts';
 import { clamp } from '../../src/core/statistics.ts';
 import type { Camera, Point } from '../../src/core/view.ts';
 import { useSession } from '../shell/session.ts';
-import { panned, pixelAt, visibleRegion, zoomed } from './camera.ts';
+import { fitted, panned, pixelAt, visibleRegion, zoomed } from './camera.ts';
 import { cameraOf, useView } from './view.ts';
 
 export const ZOOM_STEP = Math.SQRT2;
@@ -24,6 +24,13 @@ export function zoom(factor: number, about?: Point): void {
 
 export function fit(): void {
   useView.setState({ aim: null });
+}
+
+export function zoomTo({ left, top, ...size }: Region): void {
+  withCamera((camera) => {
+    const { centre, zoom } = fitted(camera, size);
+    useView.setState({ aim: { zoom, centre: { x: left + centre.x, y: top + centre.y } } });
+  });
 }
 
 export function moveCursor(by: Point): void {

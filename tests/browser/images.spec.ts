@@ -76,6 +76,10 @@ test('a PSF is drawn with the pointer or the keys, and blurs a sharp picture', a
   await app.button('Clear').click();
   for (let step = 0; step < 4; step++) await pad.press('Shift+ArrowDown');
   await expect(app.panel('PSF')).toContainText('3 × 7 px');
+
+  // What means something else for spikes is reset.
+  await app.select('Spikes');
+  expect(await savedSettings(app)).toMatchObject({ scene: 'spikes', degrade: null, iterations: null });
 });
 
 test("a result is saved as PNG and as the command line's TIFF", async ({ app, page }) => {
