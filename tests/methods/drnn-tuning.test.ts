@@ -1,4 +1,4 @@
-import { beforeAll, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openAsset } from '../../src/cli/assets.ts';
 import { BUNDLED_PICTURES, readPictures } from '../../src/engine/pictures.ts';
 import { encodeModel, readCheckpointFile } from '../../src/formats/model-file.ts';
@@ -24,10 +24,7 @@ const TARGET = { psf: randomPsf(3, 3), noise: { sigma: 8, gain: 0 }, scale: 255 
 const SHAPE = { patch: 7, block: 3, hidden: [32, 32] };
 const TRUNK = { method: 'drnn', origin: '', layers: randomDrnnLayers([49, 10, 7, 9]) };
 
-let pictures;
-beforeAll(async () => {
-  ({ pictures } = await readPictures(await Promise.all(BUNDLED_PICTURES.slice(0, 2).map(openAsset))));
-});
+const { pictures } = await readPictures(await Promise.all(BUNDLED_PICTURES.slice(0, 2).map(openAsset)));
 
 async function all(generator) {
   const items = [];

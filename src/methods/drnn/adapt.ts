@@ -7,10 +7,10 @@ import type { Job } from '../../gpu/job.ts';
 import { rescaled } from './coordinates.ts';
 import { kernelReach, MAX_REACH, modelledTaps } from './kernel-reach.ts';
 import { type LinearStage, linearStage } from './linear-stage.ts';
-import { type Matrix, multiply, scaled } from './matrix.ts';
+import { type Matrix, multiply, rowsOf, scaled, weightsOf } from './matrix.ts';
 import { layoutOf } from './network.ts';
 import { paced } from './paced.ts';
-import { joinSkip, weightsOf } from './skip.ts';
+import { joinSkip } from './skip.ts';
 
 export { checkDrnnTakes } from './kernel-reach.ts';
 
@@ -77,13 +77,11 @@ export function patchFor(psf: Psf, { usual, block, patch }: { usual: number; blo
 }
 
 /** The rows of P for the central block. */
-export function blockFilters({ filters: { rows, columns, values } }: LinearStage, block: number): Matrix {
-  const window = Math.sqrt(rows);
-  const inset = (window - block) / 2;
-  const kept = new Float32Array(block * block * columns);
-  for (let y = 0; y < block; y++) {
-    const first = (y + inset) * window + inset;
-    kept.set(values.subarray(first * columns, (first + block) * columns), y * block * columns);
-  }
-  return { rows: block * block, columns, values: kept };
+export function blockFilters({ filters }: LinearStage, block: number): Matrix {
+  const window = Math.sqrt(filters.rows);
+  const corner = ((window - block) / 2) * (window + 1);
+  return rowsOf(
+    filters,
+    Array.from({ length: block * block }, (_, i) => corner + Math.floor(i / block) * window + (i % block)),
+  );
 }

@@ -2,6 +2,7 @@ import backwardSource from '../../../shaders/drnn/dual-pathway-backward.wgsl?raw
 import workgroupSource from '../../../shaders/workgroup.wgsl?raw';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
+import type { Bindings } from '../../gpu/shader.ts';
 import { matmul } from '../../operators/matmul.ts';
 import { type Matrices, sumRuns } from '../../operators/sum-rows.ts';
 import { part } from '../../optimizers/vectors.ts';
@@ -39,7 +40,6 @@ export function createBackpropagation(
 ): Backpropagation {
   const layers = layout.layers.with(0, { ...layout.layers[0], inputs: (first ?? layout.layers[0]).inputs });
   const last = layers.length - 1;
-  const runs = Math.ceil(rows / RUN);
   const patches = arena.storage('patches', rows * layers[0].inputs);
   const activations = [patches, ...layers.map(({ outputs }) => arena.storage('activations', rows * outputs))];
   const derivatives = layers.map(({ outputs }) => arena.storage('derivatives', rows * outputs));
@@ -59,27 +59,12 @@ export function createBackpropagation(
 
   for (let l = last; l >= 0; l--) {
     const { inputs, outputs, weight, units } = layers[l];
-    const partials = arena.storage('unit partials', runs * units.length);
-    const throughActivation = arena.gpu.bind(
-      {
-        label: 'dual pathway backward',
-        sources: [workgroupSource, backwardSource],
-        constants: { RUN, OUTPUT: l === last },
-      },
-      {
-        batch: arena.uniform('batch', packUniform([rows, outputs / 4])),
-        units: part(parameters, units),
-        outputs: activations[l + 1],
-        derivatives: derivatives[l],
-        partials,
-      },
-      (runs * outputs) / 256,
-      rows * outputs * 20,
-    );
-    (l === last ? forward : backward).push(throughActivation);
+    const buffers = { units: part(parameters, units), outputs: activations[l + 1], derivatives: derivatives[l] };
+    const { dispatch, partials } = throughActivation(arena, buffers, { rows, outputs, isOutput: l === last });
+    (l === last ? forward : backward).push(dispatch);
     const byWeight = l === 0 && first ? { buffer: first.gradient } : part(gradient, weight);
     backward.push(
-      ...summed(arena, { buffer: partials, blocks: 1, rows: runs, columns: units.length }, part(gradient, units)),
+      ...summed(arena, partials, part(gradient, units)),
       matmul(
         arena,
         { rows: outputs, columns: inputs, inner: rows / shares, transposeA: true, count: shares },
@@ -96,6 +81,27 @@ export function createBackpropagation(
     }
   }
   return { patches, targets: derivatives[last], gradient, forward, backward };
+}
+
+/** Carries `derivatives` back through g, in place. `partials` add up to the derivatives of the biases and t. */
+export function throughActivation(
+  arena: Arena,
+  buffers: Record<'units' | 'outputs' | 'derivatives', Bindings[string]>,
+  { rows, outputs, isOutput }: { rows: number; outputs: number; isOutput: boolean },
+): { dispatch: Dispatch; partials: Matrices } {
+  const runs = Math.ceil(rows / RUN);
+  const partials = arena.storage('unit partials', runs * 2 * outputs);
+  const dispatch = arena.gpu.bind(
+    {
+      label: 'dual pathway backward',
+      sources: [workgroupSource, backwardSource],
+      constants: { RUN, OUTPUT: isOutput },
+    },
+    { ...buffers, batch: arena.uniform('batch', packUniform([rows, outputs / 4])), partials },
+    (runs * outputs) / 256,
+    rows * outputs * 20,
+  );
+  return { dispatch, partials: { buffer: partials, blocks: 1, rows: runs, columns: 2 * outputs } };
 }
 
 function summed(arena: Arena, input: Matrices, output: GPUBufferBinding): Dispatch[] {

@@ -1,4 +1,5 @@
 // Matrices on the CPU, and their way to the GPU and back.
+import type { DenseLayer } from '../../core/model.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
@@ -11,6 +12,10 @@ export interface Matrix {
   rows: number;
   columns: number;
   values: Float32Array;
+}
+
+export function weightsOf({ inputs, outputs, weight }: DenseLayer): Matrix {
+  return { rows: outputs, columns: inputs, values: weight };
 }
 
 /** The part of this size whose corner is at (`top`, `left`). Outside the matrix, which they may be, it is zero. */
@@ -48,4 +53,19 @@ export function scaled(values: Float32Array, factor: number): Float32Array {
   const result = new Float32Array(values.length);
   for (let i = 0; i < values.length; i++) result[i] = factor * values[i];
   return result;
+}
+
+export function identity(size: number): Matrix {
+  return { rows: size, columns: size, values: new Float32Array(size * size).map((_, i) => (i % (size + 1) ? 0 : 1)) };
+}
+
+export function rowOf({ columns, values }: Matrix, row: number): Float32Array {
+  return values.subarray(row * columns, (row + 1) * columns);
+}
+
+export function rowsOf(matrix: Matrix, rows: number[]): Matrix {
+  const { columns } = matrix;
+  const values = new Float32Array(rows.length * columns);
+  for (const [i, row] of rows.entries()) values.set(rowOf(matrix, row), i * columns);
+  return { rows: rows.length, columns, values };
 }

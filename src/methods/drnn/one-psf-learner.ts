@@ -11,11 +11,11 @@ import { hiddenLevel, type ImageTarget, stageFor } from './adapt.ts';
 import { createBackpropagation } from './backpropagation.ts';
 import { DETAIL, differences, rescaled } from './coordinates.ts';
 import { modelledTaps } from './kernel-reach.ts';
-import { downloadMatrix, type Matrix, uploadMatrix } from './matrix.ts';
+import { downloadMatrix, type Matrix, uploadMatrix, weightsOf } from './matrix.ts';
 import { flatten, layoutOf, roundUp, unflatten } from './network.ts';
 import { NO_BLUR, type PicturePool, USES } from './picture-pool.ts';
 import type { Learner } from './picture-trainer.ts';
-import { joinSkip, type SkipNetwork, weightsOf } from './skip.ts';
+import { joinSkip, type SkipNetwork } from './skip.ts';
 
 /** Training takes the network's hidden units divided by `hidden`, and its output by `output`. */
 export interface Coordinates {

@@ -2,21 +2,18 @@
 import { InputError } from '../../core/errors.ts';
 import type { DenseLayer, DrnnModel } from '../../core/model.ts';
 import { seededRandom } from '../../core/random.ts';
-import { sum } from '../../core/statistics.ts';
 import type { Job } from '../../gpu/job.ts';
 import { type ImageTarget, patchFor, untrainedFor } from './adapt.ts';
-import { rescaled } from './coordinates.ts';
+import { MID_GREY, onBackground, rescaled } from './coordinates.ts';
 import type { DrnnShape } from './linear-start.ts';
-import { multiply } from './matrix.ts';
+import { multiply, weightsOf } from './matrix.ts';
 import { coordinatesFor } from './one-psf-learner.ts';
-import { weightsOf } from './skip.ts';
 
 export const PAPER_SHAPE: DrnnShape = { patch: 31, block: 11, hidden: [1024, 1024, 1024, 1024] };
 /** A checkpoint has to fit in a model file, and holds each weight four times. */
 const MOST_WEIGHTS = 12e6;
 /** g is odd, so without biases a network could learn only odd functions. */
 const START = { t: -0.3, biasDeviation: 0.5, outputGain: 0.1 };
-const MID_GREY = 0.45;
 
 /** The sizes that are left out are the paper's, with a wider patch if equation 4 asks for one. */
 export async function randomDrnn(
@@ -37,11 +34,8 @@ export async function randomDrnn(
   const { columns, values } = await multiply(job, weightsOf(first), inputs);
   const layers = rescaled([{ ...first, inputs: columns, weight: values }, ...rest], hidden, output);
   // Pictures are not centred on zero, so the biases make up for a typical brightness.
-  const { weight, bias } = layers[0];
-  for (let unit = 0; unit < bias.length; unit++)
-    bias[unit] -= MID_GREY * sum(weight.subarray(unit * columns, (unit + 1) * columns));
   layers[layers.length - 1].bias.fill(MID_GREY);
-  return untrainedFor(target, layers);
+  return untrainedFor(target, onBackground(layers, -MID_GREY));
 }
 
 /** For inputs and outputs of about unit size. */

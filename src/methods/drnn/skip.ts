@@ -1,6 +1,6 @@
 // A linear filter beside a network is a plain network too: units with t = 0 carry its result through every layer.
 import type { DenseLayer } from '../../core/model.ts';
-import { type Matrix, reframed } from './matrix.ts';
+import { type Matrix, reframed, weightsOf } from './matrix.ts';
 import { roundUp } from './network.ts';
 
 /** Computes `skip` · patch + `layers`(patch). */
@@ -12,10 +12,6 @@ export interface SkipNetwork {
 /** The carriers come first in each hidden layer. Idle units round their 121 up to 128. */
 function reservedFor(outputs: number): number {
   return roundUp(outputs, 8);
-}
-
-export function weightsOf({ inputs, outputs, weight }: DenseLayer): Matrix {
-  return { rows: outputs, columns: inputs, values: weight };
 }
 
 export function joinSkip({ skip, layers }: SkipNetwork): DenseLayer[] {

@@ -14,12 +14,11 @@ import { createBackpropagation } from './backpropagation.ts';
 import { DETAIL, differences, rescaled } from './coordinates.ts';
 import { modelledTaps, radiusOf } from './kernel-reach.ts';
 import type { DrnnShape } from './linear-start.ts';
-import { multiply, uploadMatrix } from './matrix.ts';
+import { identity, multiply, uploadMatrix, weightsOf } from './matrix.ts';
 import { flatten, layoutOf, roundUp, unflatten } from './network.ts';
 import { createPicturePool, NO_BLUR, type Use } from './picture-pool.ts';
 import { createPictureTrainer, type Learner } from './picture-trainer.ts';
 import { randomLayers } from './random-start.ts';
-import { weightsOf } from './skip.ts';
 import { keepingBest, type Progress } from './training-loop.ts';
 import { type PlanOptions, planTraining } from './training-plan.ts';
 
@@ -110,11 +109,9 @@ export async function* trainTrunk(
     },
     layers: async () => unflatten(await download(gpu, parameters, layout.length), start),
   };
-  const n = patch * patch;
-  const identity = { rows: n, columns: n, values: new Float32Array(n * n).map((_, i) => (i % (n + 1) ? 0 : 1)) };
   const trainer = createPictureTrainer(job, arena, learner, plan);
   for await (const { layers, ...progress } of keepingBest(trainer, { layers: start, steps: 0 }, plan.budget)) {
-    const { values } = await multiply(job, weightsOf(layers[0]), differences(identity, 1));
+    const { values } = await multiply(job, weightsOf(layers[0]), differences(identity(patch * patch), 1));
     const folded = rescaled(layers.with(0, { ...layers[0], weight: values }), 1, DETAIL);
     const origin = `Trained by Resolvent on ${progress.steps * plan.batch} patches of ${pool.pictures} pictures, under ${kernels} random shake, motion, Gaussian and defocus kernels.`;
     yield { ...progress, trunk: { method: 'drnn', origin, layers: folded } };
