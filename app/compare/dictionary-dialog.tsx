@@ -47,7 +47,7 @@ function Mosaics(): ReactNode {
   }, []);
   if (!dictionary) return <p role="status">{failure ?? 'Computing…'}</p>;
   if (dictionary.atoms.length === 0) return <p role="status">This network has no nonlinear units to show.</p>;
-  const gridTemplateColumns = `repeat(${Math.ceil(Math.sqrt(dictionary.atoms.length))}, 1fr)`;
+  const gridTemplateColumns = `repeat(${Math.floor(Math.sqrt(dictionary.atoms.length))}, 1fr)`;
   return (
     <div className="mosaics">
       {MOSAICS.map(([key, title, meaning]) => (

@@ -2,22 +2,22 @@ import { type CSSProperties, type ReactNode, useLayoutEffect, useRef } from 'rea
 
 interface Props {
   plane: { width: number; height: number; values: Float32Array | Float64Array };
-  /** Black is zero, and not the least value. Faint values are then lifted, so that tails and rings show. */
+  /** Zero is then black and not mid-grey, and faint values are lifted so that tails and rings show. */
   isLight?: boolean;
   style?: CSSProperties;
 }
 
-/** A small plane of numbers, a pixel each, stretched to the full range of greys. */
+/** A small plane of numbers, a pixel each, scaled by its greatest magnitude. */
 export function GreyCanvas({ plane, isLight, style }: Props): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     const { width, height, values } = plane;
-    let [low, high] = [isLight ? 0 : values[0], values[0]];
-    for (const value of values) [low, high] = [isLight ? 0 : Math.min(low, value), Math.max(high, value)];
+    let peak = 0;
+    for (const value of values) peak = Math.max(peak, Math.abs(value));
     const image = new ImageData(width, height);
     for (const [i, value] of values.entries()) {
-      const share = Math.max(0, value - low) / (high - low || 1);
-      image.data.fill(255 * (isLight ? share ** 0.45 : share), 4 * i, 4 * i + 3);
+      const share = value / (peak || 1);
+      image.data.fill(255 * (isLight ? Math.max(0, share) ** 0.45 : (1 + share) / 2), 4 * i, 4 * i + 3);
       image.data[4 * i + 3] = 255;
     }
     canvas.current?.getContext('2d')?.putImageData(image, 0, 0);
