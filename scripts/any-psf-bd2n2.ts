@@ -11,7 +11,7 @@ import { Arena } from '../src/gpu/arena.ts';
 import { Job } from '../src/gpu/job.ts';
 import { ANY_PSF_BD2N2_PATH, trainAnyPsfBd2n2 } from '../src/methods/unrolled/train-on-pictures.ts';
 
-const NOISE_LEVELS = [1, 2.5, 5, 10].map((level) => level / 255);
+const NOISE_LEVELS = [0.5, 2, 5, 9].map((level) => level / 255);
 const PLAN = { layers: DEFAULT_SETTINGS.layers, steps: 30, seed: 1 };
 
 const random = seededRandom(PLAN.seed);

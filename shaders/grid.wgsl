@@ -32,6 +32,12 @@ fn pixel_index(frame: i32, pixel: vec2i) -> i32 {
   return (frame * grid.rows + pixel.y + grid.margin) * grid.quads * 4 + pixel.x + grid.margin;
 }
 
+// The pixel and the frame of an index in floats.
+fn place_of(index: i32) -> vec3i {
+  let site = site_of(index / 4);
+  return vec3i(4 * site.quad + index % 4 - grid.margin, site.row - grid.margin, site.frame);
+}
+
 fn columns_of(quad: i32) -> vec4i {
   return 4 * quad + vec4i(0, 1, 2, 3);
 }

@@ -13,10 +13,10 @@ struct Noise {
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
   let index = thread_index(thread, 128);
-  let site = site_of(index / 4);
-  if (site.frame >= grid.frames) { return; }
-  let pixel = vec2u(vec2i(4 * site.quad + index % 4, site.row) - grid.margin + noise.corner);
-  let first = hash(pixel.x + hash(pixel.y + hash(seeds[site.frame])));
+  let place = place_of(index);
+  if (place.z >= grid.frames) { return; }
+  let pixel = vec2u(place.xy + noise.corner);
+  let first = hash(pixel.x + hash(pixel.y + hash(seeds[place.z])));
   let uniforms = (vec2f(vec2u(first, hash(first)) >> vec2u(9)) + 0.5) / 8388608.0;
   values[index] += noise.sigma * sqrt(-2.0 * log(uniforms.x)) * cos(radians(360.0) * (uniforms.y - 0.5));
 }

@@ -1,14 +1,14 @@
-// Turns a stored image into light on the grid, mirrored into the margin, and says which pixels to trust:
-// see residual.wgsl. The methods start from these values, so a hole is filled with something plausible.
+// Turns a stored image into light on the grid, mirrored into the margin. The methods start from these
+// values, so a hole is filled with something plausible.
 
 @group(0) @binding(3) var<storage, read_write> output: array<f32>;
-@group(0) @binding(4) var<storage, read_write> trust: array<f32>;
+@group(0) @binding(4) var<storage> trust: array<f32>;
 
 // Further than any PSF reaches.
 const REACH = 200;
 
 fn measured(frame: i32, pixel: vec2i) -> bool {
-  return is_finite(stored(frame, pixel)) && !is_padding(frame, pixel);
+  return trust[pixel_index(frame, pixel)] != 0.0;
 }
 
 // The nearest pixels in eight directions, by inverse square distance. Far from them all it fades to black.
@@ -34,18 +34,13 @@ fn filled_in(frame: i32, pixel: vec2i) -> f32 {
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
   let index = thread_index(thread, 128);
-  let site = site_of(index / 4);
-  let column = 4 * site.quad + index % 4;
-  if (site.frame >= grid.frames || column >= grid.width + 2 * grid.margin) { return; }
+  let place = place_of(index);
+  if (place.z >= grid.frames || place.x >= grid.width + grid.margin) { return; }
 
-  let place = vec2i(column, site.row) - grid.margin;
-  let pixel = mirrored(place, 0);
-  if (measured(site.frame, pixel)) {
-    let value = value_of(stored(site.frame, pixel));
-    output[index] = light_of(value);
-    trust[index] = select(0.0, select(1.0, -1.0, value >= tone.saturation), in_frame(place));
+  let pixel = mirrored(place.xy, 0);
+  if (measured(place.z, pixel)) {
+    output[index] = light_of(value_of(stored(place.z, pixel)));
   } else {
-    output[index] = filled_in(site.frame, pixel);
-    trust[index] = 0.0;
+    output[index] = filled_in(place.z, pixel);
   }
 }

@@ -42,14 +42,21 @@ export function imageNoise(frames: StoredFrame[], { extent, clipped }: ValueRang
   );
   const blocksWithin = (ends: number[]) => patches.flatMap((patch) => blocksOf(patch, ends[0], ends[1]));
   const unbounded = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-  let blocks = blocksWithin(extent.map((end, i) => (clipped[i] ? Math.fround(end) : unbounded[i])));
+  const [low, high] = extent.map((end, i) => (clipped[i] ? Math.fround(end) : unbounded[i]));
+  let blocks = blocksWithin([low, high]);
   // Sparse photon counts touch zero everywhere.
   if (blocks.length < FEWEST_BLOCKS) blocks = blocksWithin(unbounded);
   if (blocks.length === 0) return { sigma: 0, isSmoothed: false };
 
   const white = whiteVariance(blocks);
   const [flattest, typical] = quantiles(valuesOf(blocks, 'rough'), [0.1, 0.4]);
-  const edges = blockinessOf(patches);
+  // The straight edges of black bars or a burnt-out window would pass for those of a JPEG's blocks.
+  const edges = blockinessOf(
+    patches.map((patch) => ({
+      ...patch,
+      values: patch.values.map((value) => (value > low && value < high ? value : Number.NaN)),
+    })),
+  );
   const isCompressed = info.lossy || (edges.contrast > FORMER_JPEG && edges.variance > white / 2);
   const isEven = typical < flattest * (info.colour ? SMOOTHED.colourSpread : SMOOTHED.greySpread);
   const isSmoothed = isCompressed || (isEven && flattest > SMOOTHED.excess * white);

@@ -1,5 +1,6 @@
 // The knobs of the methods that learn nothing, from the noise. docs/methods.md says how the rules were fitted.
 import { type Kernel, kernelNorm } from '../core/psf.ts';
+import { weightAt } from '../core/psf-weights.ts';
 import type { Scene } from '../core/scene.ts';
 import type { Calibration, Settings, Tuning } from '../core/settings.ts';
 import { clamp, significant } from '../core/statistics.ts';
@@ -8,8 +9,8 @@ export const GIVEN = 'given';
 
 /** λ in deviations of Hᵀ(noise). */
 const LAMBDA_IN_DEVIATIONS = 2.2;
-/** The rules for images are written about this noise, as a share of the range from black to white. */
-const USUAL_NOISE = 0.02;
+/** The rules for images are written about this noise, as a share of the range, and a camera shake with these norms. */
+const USUAL = { noise: 0.02, norm: 0.2, gradientNorm: 0.3 };
 
 export function spikesTuning({ noise, sources }: Scene, kernel: Kernel): Tuning {
   const signalVariance = sources.density * sources.brightness ** 2 * Math.exp(2 * sources.spread ** 2);
@@ -22,16 +23,31 @@ export function spikesTuning({ noise, sources }: Scene, kernel: Kernel): Tuning 
 }
 
 /** `range` is white − black. */
-export function imageTuning(noise: number, range: number): Tuning {
+export function imageTuning(noise: number, range: number, kernel: Kernel): Tuning {
   // However clean the pixels are, no PSF is known exactly.
-  const level = Math.max(noise / range / USUAL_NOISE, 0.025);
-  const count = (value: number): number => Math.round(significant(clamp(value, 1, 400), 2));
+  const level = Math.max(noise / range / USUAL.noise, 0.025);
+  // How much of the noise reaches the wavelet details, and how little of the detail survives the blur.
+  const sharpness = gradientNorm(kernel) / USUAL.gradientNorm;
+  const width = Math.max(1, USUAL.norm / kernelNorm(kernel));
+  const count = (value: number, least: number): number => Math.round(significant(clamp(value, least, 300), 2));
   return {
-    lambda: significant(1.57e-3 * range * level ** 1.5),
-    iterations: count(Math.max(40, 80 / Math.sqrt(level))),
-    balance: significant(0.03 * level ** 2, 2),
-    richardsonLucyIterations: count(12 / level),
+    lambda: significant(1.75e-3 * range * level ** 1.45 * sharpness ** 0.35),
+    iterations: count(60 * Math.sqrt(width / level), 40),
+    balance: significant(0.031 * level ** 1.8, 2),
+    richardsonLucyIterations: count(10 / level ** 1.5 / sharpness ** 0.7, 1),
   };
+}
+
+function gradientNorm(kernel: Kernel): number {
+  const { width, height } = kernel;
+  let total = 0;
+  for (let y = -height; y <= height; y++) {
+    for (let x = -width; x <= width; x++) {
+      const here = weightAt(kernel, x, y);
+      total += (weightAt(kernel, x + 1, y) - here) ** 2 + (weightAt(kernel, x, y + 1) - here) ** 2;
+    }
+  }
+  return Math.sqrt(total);
 }
 
 /** Lays the user's settings over the automatic values. */

@@ -10,7 +10,7 @@ import { openStack } from '../formats/open-stack.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Job } from '../gpu/job.ts';
 
-declare const dictionaryOf: (job: Job, model: Model) => Promise<Dictionary>;
+import { dictionaryOf } from '../methods/drnn/dictionary.ts';
 
 import { simulatedSource } from '../simulate/movies.ts';
 import type { OpenAsset } from './any-psf.ts';

@@ -67,7 +67,8 @@ export class FramePreview {
   }
 
   async staged(job: Job, grid: Grid, problem: Problem, cutting: Cutting): Promise<Staged & Contents> {
-    const meaning = problem.kind === 'image' ? JSON.stringify(problem.tone) : problem.background;
+    const meaning =
+      problem.kind === 'image' ? JSON.stringify([problem.tone, problem.settings.psf]) : problem.background;
     const release = (): Promise<void> => this.restorations.stop();
     const stage = await this.memo.get(
       'stage',

@@ -110,6 +110,8 @@ export class ImageNetworks {
     if (known?.key === key) return known;
     known?.tuning?.stop.abort();
     const model = await cachedModel(this.host.cache, key);
+    // Another call may have come first.
+    if (this.entries.get(method) !== known) return this.entryFor(method, problem);
     const entry: Entry = {
       key,
       model,

@@ -52,12 +52,13 @@ export class Restorations {
   /** Undefined if it is not ready by `deadline`. Then `onNews` says when to ask again. */
   async get(staged: Staged, order: Order, deadline: number): Promise<Restoration | undefined> {
     const slot = await this.slotFor(staged, order);
-    if (slot.outcome?.of !== staged) {
-      await this.runningEnds(deadline);
-      if (!this.running) this.start(slot, staged, order);
+    const ready = (): boolean => slot.outcome?.of === staged;
+    if (!ready()) await this.runningEnds(deadline);
+    if (!ready() && !this.running) {
+      this.start(slot, staged, order);
       await this.runningEnds(deadline);
     }
-    return slot.outcome?.of === staged ? slot.outcome.restoration : undefined;
+    return ready() ? slot.outcome?.restoration : undefined;
   }
 
   /** Stops the work under way, unless it is for one of these. Call it before a stage changes. */

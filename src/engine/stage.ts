@@ -6,6 +6,7 @@ import { seededRandom } from '../core/random.ts';
 import type { Region, Samples, SampleType, StackInfo } from '../core/stack.ts';
 import type { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
+import { createGlareGuard } from '../methods/glare.ts';
 import type { Restorer } from '../methods/restorer.ts';
 import { createFrameLoader, createImageLoader } from '../operators/frames.ts';
 import { type Grid, gridLength } from '../operators/grid.ts';
@@ -66,10 +67,17 @@ export async function cutObserved(job: Job, problem: Problem, runs: Run[], regio
 
 export function createStage(arena: Arena, grid: Grid, problem: Problem, sampleType: SampleType): Stage {
   if (problem.kind === 'image') {
+    const { psf } = problem.calibration.scene;
     const loader = createImageLoader(arena, grid, sampleType, problem.tone);
+    const { saturation, black } = problem.tone;
+    const guard =
+      psf && saturation !== null && createGlareGuard(arena, grid, kernelOf(psf), loader, saturation - black);
     return {
       observation: loader,
-      load: (job, { samples }) => loader.load(job, samples),
+      async load(job, { samples }) {
+        await loader.load(job, samples);
+        if (guard) await guard(job);
+      },
       developed(owner, restorer) {
         const estimate = owner.storage('developed', gridLength(grid));
         const develop = loader.develop(restorer.estimate, estimate);

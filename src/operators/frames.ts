@@ -2,6 +2,7 @@ import developSource from '../../shaders/frames/develop.wgsl?raw';
 import packSource from '../../shaders/frames/pack.wgsl?raw';
 import samplesSource from '../../shaders/frames/samples.wgsl?raw';
 import toneSource from '../../shaders/frames/tone.wgsl?raw';
+import trustSource from '../../shaders/frames/trust.wgsl?raw';
 import unpackSource from '../../shaders/frames/unpack.wgsl?raw';
 import unpackImageSource from '../../shaders/frames/unpack-image.wgsl?raw';
 import mirrorSource from '../../shaders/mirror.wgsl?raw';
@@ -26,6 +27,8 @@ export interface ImageLoader {
   values: GPUBuffer;
   trust: GPUBuffer;
   load(job: Job, samples: Samples): Promise<void>;
+  /** Fills the holes again, once `trust` has changed. */
+  unpack: Dispatch;
   /** Turns restored light into values like those of the frames loaded last. */
   develop(light: GPUBuffer, output: GPUBuffer): Dispatch;
 }
@@ -93,21 +96,22 @@ export function createImageLoader(arena: Arena, grid: Grid, sampleType: SampleTy
   const { padding, saturation, black, srgbWhite } = meaning;
   const length = gridLength(grid);
   const stored = createStoredFrames(arena, grid, sampleType);
-  const tone = arena.uniform(
-    'tone',
-    packUniform([Number(padding !== null)], [padding ?? 0, saturation ?? LARGEST_FLOAT, black, srgbWhite ?? 0]),
-  );
+  const levels = [padding ?? 0, saturation ?? LARGEST_FLOAT, black, srgbWhite ?? 0];
+  const tone = arena.uniform('tone', packUniform([Number(padding !== null)], levels));
   const [values, trust] = ['light', 'trust'].map((label) => arena.storage(label, length));
+  const judge = stored.kernel('trust', [toneSource, trustSource], { tone, trust }, length);
   const sources = [toneSource, mirrorSource, unpackImageSource];
   const unpack = stored.kernel('unpack image', sources, { tone, output: values, trust }, length);
   return {
     values,
     trust,
+    unpack,
     async load(job, samples) {
       await stored.upload(samples);
-      await job.run([unpack]);
+      await job.run([judge, unpack]);
     },
-    develop: (light, output) => stored.kernel('develop', [toneSource, developSource], { tone, light, output }, length),
+    develop: (light, output) =>
+      stored.kernel('develop', [toneSource, developSource], { tone, light, trust, output }, length),
   };
 }
 

@@ -21,6 +21,8 @@ export interface HessianFreeOptions {
   leastDamping: number;
   /** In multiples of the loss too. */
   firstDamping?: number;
+  /** Whether the parameter at this place keeps its value. */
+  isFixed?(index: number): boolean;
   /** Puts other data under the loss, before each step. */
   resample?(step: number): void | Promise<void>;
 }
@@ -41,7 +43,7 @@ export async function* hessianFree(
   arena: Arena,
   problem: LeastSquares,
   start: Float32Array,
-  { steps, cgIterations, sketchesPerStep, leastDamping, firstDamping = 3, resample }: HessianFreeOptions,
+  { steps, cgIterations, sketchesPerStep, leastDamping, firstDamping = 3, isFixed, resample }: HessianFreeOptions,
 ): AsyncGenerator<HessianFreeStep> {
   const solve = createConjugateGradient(arena, problem);
   const curvature = new Float64Array(problem.size ** 2);
@@ -62,7 +64,7 @@ export async function* hessianFree(
       const rows = await problem.sketch(job, step * sketchesPerStep + i);
       addOuterProducts(curvature, problem.size, rows, (1 - kept) / sketchesPerStep);
     }
-    const preconditioner = dampedFactor(curvature, problem.size, damping);
+    const preconditioner = dampedFactor(curvature, problem.size, damping, isFixed);
     const rightSide = gradient.map((value) => -value);
     const { solution, residual } = await solve(job, { rightSide, damping, preconditioner, iterations: cgIterations });
 
@@ -99,10 +101,17 @@ function addOuterProducts(matrix: Float64Array, size: number, rows: Float32Array
   }
 }
 
-function dampedFactor(curvature: Float64Array, size: number, damping: number): Float64Array {
+function dampedFactor(
+  curvature: Float64Array,
+  size: number,
+  damping: number,
+  isFixed?: (index: number) => boolean,
+): Float64Array {
   const damped = curvature.slice();
   // The sketch misses some directions; a share of its own diagonal keeps CG from rushing into them.
   for (let i = 0; i < size; i++) damped[i * size + i] += damping + 1e-5 * curvature[i * size + i] + 1e-30;
+  // CG never moves along what its preconditioner calls infinitely stiff.
+  for (let i = 0; i < size; i++) if (isFixed?.(i)) damped[i * size + i] = 1e100;
   const factor = cholesky(damped, size);
   if (!factor) throw new Error('Training met values that are not finite.');
   return factor;

@@ -170,3 +170,25 @@ test('an interrupted run leaves the old output, and nothing else', async () => {
   expect(kept()).toEqual(['kept.tif']);
   expect(readFileSync(join(folder, 'kept.tif'), 'utf8')).toBe('the old result');
 });
+
+test('a colour picture is blurred, refused without its PSF, and restored to TIFF and PNG alike', async () => {
+  symlinkSync(resolve('public/pictures/chelsea.png'), join(folder, 'cat.png'));
+  run('blur cat.png -o shaken.png --psf motion:9:30 --noise 1');
+  const refusal = attempt('deconvolve shaken.png -o sharp.tif --method wiener');
+  expect([refusal.status, refusal.stderr]).toEqual([
+    2,
+    expect.stringMatching(/^resolvent: shaken.png: .*give --psf.*\n$/),
+  ]);
+
+  expect(run('deconvolve shaken.png -o sharp.tif --method wiener --psf motion:9:30').stderr).toMatch(/Scene +image/);
+  run('deconvolve shaken.png -o sharp.png --method wiener --psf motion:9:30');
+  for (const channel of [0, 1, 2]) {
+    const [cat, shaken, tiff, png] = await Promise.all(
+      ['cat.png', 'shaken.png', 'sharp.tif', 'sharp.png'].map((name) => read(name, channel)),
+    );
+    const squaredError = ({ values }) => sum(values.map((value, i) => (value - cat.values[i]) ** 2));
+    expect(tiff.colour).toBe(true);
+    expect(squaredError(tiff)).toBeLessThan(squaredError(shaken) / 2);
+    expect(png.values.every((value, i) => value === Math.round(Math.min(255, Math.max(0, tiff.values[i]))))).toBe(true);
+  }
+});

@@ -135,12 +135,18 @@ describe.each([
     const { arena, gpu, job } = host;
     const [model, image] = [modelFor(psf), imageOn(GRID, false)];
     const truth = randomValues(pixelCount(GRID), 2, 0, 3);
-    const pairs = { observed: image.observation.values, truth: arena.filled('truth', toGrid(GRID, truth)) };
+    const emphasis = randomValues(pixelCount(GRID), 4, 0.5, 2);
+    const weighted = (values) => Float64Array.from(values, (value, i) => emphasis[i] * value);
+    const pairs = {
+      observed: image.observation.values,
+      truth: arena.filled('truth', toGrid(GRID, truth)),
+      emphasis: arena.filled('emphasis', toGrid(GRID, emphasis)),
+    };
     const parts = [0, 1].map(() => createObjective(arena, createBlur(arena, GRID, kernel), pairs, model));
     const objective = sumOfSquares(arena, parts);
     const oracle = await bd2n2Oracle(GRID, model, image);
-    const estimateAt = (point) => withoutMargin(GRID, oracle(point));
-    const lossAt = (point) => 2 * halfSquaredError(estimateAt(point), truth);
+    const estimateAt = (point) => weighted(withoutMargin(GRID, oracle(point)));
+    const lossAt = (point) => 2 * halfSquaredError(estimateAt(point), weighted(truth));
 
     expectClose([await objective.loss(job, model.parameters)], [lossAt(model.parameters)], 2e-5, 'loss');
     expectClose(await objective.gradient(job), numericalGradient(lossAt, model.parameters), 5e-5, 'gradient');

@@ -14,9 +14,10 @@ import { createPatchRestorer } from './restorer.ts';
 
 export function createImageRestorer(arena: Arena, blur: Blur, observation: Observation, model: DrnnModel): Restorer {
   const { grid } = blur;
+  const kernel = kernelOf(model.psf);
   const first = createWiener(arena, blur, observation, {
     scene: 'image',
-    balance: imageTuning(model.noise.sigma, model.scale).balance,
+    balance: imageTuning(model.noise.sigma, model.scale, kernel).balance,
   });
   const [refilled, surroundings] = ['refilled', 'surroundings'].map((label) => arena.storage(label, gridLength(grid)));
   const refill = blur.fused({ blur: 'spread' }, first.estimate, {
@@ -29,7 +30,7 @@ export function createImageRestorer(arena: Arena, blur: Blur, observation: Obser
     },
   });
   // Further out, the blur would take in the zeros beyond the grid.
-  const padding = Math.max(0, grid.margin - kernelRadius(kernelOf(model.psf)));
+  const padding = Math.max(0, grid.margin - kernelRadius(kernel));
   const network = createPatchRestorer(arena, grid, refilled, model, { padding, surroundings });
   return {
     estimate: network.estimate,

@@ -71,13 +71,14 @@ export function learnedLayers(model: Learned): Layer[] {
 const LEAST_NOISE = 5e-4;
 
 /**
- * The first layers of an image nearly invert the blur and then shrink hard; the last take gentle steps. Thresholds are
- * in units of the noise that a step lets in, which is what lets one network serve every PSF and noise level.
+ * An image's layers ease into inverting the blur, since a bold first step would ring from the borders, where the start
+ * fits worst. Then they ease out of it, as the shrinking grows gentler. Thresholds are in units of the noise that a
+ * step lets in, which is what lets one network serve every PSF and noise level.
  */
 function scheduled({ noise, scale }: Learned, progress: number): { damping: number; unit: number } {
   const sigma = Math.max(noise.sigma / scale, LEAST_NOISE);
-  const [first, last] = [50 * sigma * sigma, Math.sqrt(50 * sigma)];
-  const damping = first * (last / first) ** progress;
+  const [first, last] = [100 * sigma * sigma, 2 * Math.sqrt(sigma)];
+  const damping = Math.max(0.2 * Math.exp(-7 * progress), first * (last / first) ** progress);
   return { damping, unit: scale * sigma * Math.sqrt(1 + 1 / damping) };
 }
 

@@ -24,7 +24,7 @@ const SKETCH_BANDS = 2;
 export function createObjective(
   arena: Arena,
   blur: Blur,
-  { observed, truth }: { observed: GPUBuffer; truth: GPUBuffer },
+  { observed, truth, emphasis }: { observed: GPUBuffer; truth: GPUBuffer; emphasis?: GPUBuffer },
   model: Learned,
 ): LeastSquares {
   const { gpu } = arena;
@@ -69,8 +69,12 @@ export function createObjective(
   }
   const [seedError, seedTangent, seedRandom] = [solver.estimate, inPlace, solver.estimate].map((estimate, KIND) =>
     gpu.bind(
-      { label: 'seed', sources: [...GRID_SOURCES, hashSource, seedSource], constants: { KIND } },
-      { grid: blur.gridBuffer, probe, estimate, truth, seeds, squares },
+      {
+        label: 'seed',
+        sources: [...GRID_SOURCES, hashSource, seedSource],
+        constants: { KIND, WEIGHTED: Boolean(emphasis) },
+      },
+      { grid: blur.gridBuffer, probe, estimate, truth, seeds, squares, emphasis: emphasis ?? truth },
       length / 512,
       length * 10,
     ),

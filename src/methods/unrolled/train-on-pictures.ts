@@ -1,14 +1,16 @@
 // BD²N² for images: one network for every PSF, and the training that makes it or tunes it to one.
+import { crop } from '../../calibrate/sample.ts';
 import { BAND_GROUPS } from '../../core/bands.ts';
 import { type AnyPsfModel, type Bd2n2Model, countLayers, PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { type Kernel, kernelOf, kernelRadius } from '../../core/psf.ts';
 import { seededRandom } from '../../core/random.ts';
 import type { Plane } from '../../core/stack.ts';
+import { mean } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
 import { createFrameReader, createImageLoader, PLAIN_TONE } from '../../operators/frames.ts';
-import { gridLength, toGrid } from '../../operators/grid.ts';
+import { type Grid, gridLength, toGrid } from '../../operators/grid.ts';
 import { hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
 import { sumOfSquares } from '../../optimizers/sum-of-squares.ts';
 import { addNoise } from '../../simulate/camera.ts';
@@ -19,10 +21,11 @@ import { averaged } from './train.ts';
 export const ANY_PSF_BD2N2_PATH = 'models/any-psf-bd2n2.safetensors';
 
 const ROW = BAND_GROUPS.image * PARAMETERS_PER_LAYER;
-/** Close to w³ / (w² + t²), a smooth hard threshold, with a little momentum. */
-const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.68), 0, 0.2];
-const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2 };
-const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.01 };
+/** Close to w³ / (w² + t²), a smooth hard threshold, with momentum. */
+const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.75), 0, 0.55];
+/** c₁ stays 1, so that an edge far stronger than any in training passes as it is. */
+const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2, isFixed: (i: number) => i % PARAMETERS_PER_LAYER === 0 };
+const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.03 };
 /** A crop with its margin is at least this, which Fourier transforms fit exactly. */
 const CROP_WITH_MARGIN = 136;
 
@@ -77,7 +80,7 @@ export async function* trainAnyPsfBd2n2(
   };
   await resample(0);
   const objectives = exercises.map(({ objective }) => objective);
-  const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping: 2e-3, resample };
+  const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping: 0.02, resample };
   yield* averaged(hessianFree(job, arena, sumOfSquares(arena, objectives), start, options), steps);
 }
 
@@ -92,7 +95,9 @@ export async function* tuneBd2n2(
   const kernel = kernelOf(start.psf);
   const crops = Math.ceil(TUNING.pixels / cropSide(kernelRadius(kernel)) ** 2);
   const lesson = { kernels: [kernel], crops, noise: start.noise.sigma / start.scale };
-  const [learning, testing] = [0, 1].map(() => createExercise(arena, lesson, start.parameters));
+  const [learning, testing] = [true, false].map((balanced) =>
+    createExercise(arena, lesson, start.parameters, balanced),
+  );
   const { training, heldOut } = splitPictures(pictures);
   await testing.draw(job, heldOut, seed);
   const heldOutLoss = async (parameters: Float32Array): Promise<number> =>
@@ -113,34 +118,75 @@ export async function* tuneBd2n2(
   }
 }
 
+/**
+ * Scores are means of logarithms, so a crop counts by its relative error: smooth ones and clean ones as much as any.
+ * Its border counts less, as a whole picture has far less of it.
+ */
+function emphasisOf(
+  { width: side, margin, frames }: Grid,
+  blurred: Float32Array,
+  sharp: Float32Array,
+  noise: number,
+): Float32Array {
+  const wide = side + 2 * margin;
+  const emphasis = new Float32Array(blurred.length);
+  for (let frame = 0; frame < frames; frame++) {
+    const { values } = crop(
+      { width: wide, values: sharp },
+      { left: margin, top: frame * wide + margin, width: side, height: side },
+    );
+    const damage = mean(values.map((value, i) => (value - blurred[frame * side * side + i]) ** 2));
+    // Restoration leaves about this mean squared error.
+    const left = damage * Math.max(noise, 1e-3) ** 0.6 + 1e-6;
+    const isBorder = (place: number): boolean => Math.min(place, side - 1 - place) < margin;
+    emphasis.set(
+      values.map((_, i) => (isBorder(i % side) || isBorder(Math.floor(i / side)) ? 0.5 : 1) / Math.sqrt(left)),
+      frame * side * side,
+    );
+  }
+  return emphasis;
+}
+
 function cropSide(radius: number): number {
   return Math.max(CROP_WITH_MARGIN - 2 * radius, 3 * radius);
 }
 
-/** Each crop is blurred with its true surroundings, which the network then does not see. */
-function createExercise(arena: Arena, { kernels, crops, noise }: Lesson, parameters: Float32Array): Exercise {
+/** Each crop is blurred with its true surroundings, which the network then does not see. Unless it is `balanced`, the loss is the plain squared error. */
+function createExercise(
+  arena: Arena,
+  { kernels, crops, noise }: Lesson,
+  parameters: Float32Array,
+  balanced = true,
+): Exercise {
   const margin = Math.max(...kernels.map(kernelRadius));
   const side = cropSide(margin);
   const grid = { width: side, height: side, margin, frames: crops };
   const whole = { width: side + 2 * margin, height: side + 2 * margin, margin: 0, frames: crops };
   const blur = createBlur(arena, grid, ...kernels);
-  const [truth, blurred] = ['truth', 'blurred'].map((label) => arena.storage(label, gridLength(grid)));
+  const [truth, blurred, emphasis] = ['truth', 'blurred', 'emphasis'].map((label) =>
+    arena.storage(label, gridLength(grid)),
+  );
   const blurring = blur.apply('forward', truth, blurred);
   const readBlurred = createFrameReader(arena, grid, blurred);
   const loader = createImageLoader(arena, grid, 'float32', PLAIN_TONE);
-  // The error grows about as noise^0.35. Evening that out lets every lesson count alike.
-  const gain = Math.max(noise, 1e-3) ** -0.35;
-  const model = { scene: 'image', parameters, scale: gain, noise: { sigma: gain * noise, gain: 0 } } as const;
+  const model = { scene: 'image', parameters, scale: 1, noise: { sigma: noise, gain: 0 } } as const;
   return {
-    objective: createObjective(arena, blur, { observed: loader.values, truth }, model),
-    pixels: side * side * crops * gain ** 2,
+    objective: createObjective(
+      arena,
+      blur,
+      { observed: loader.values, truth, emphasis: balanced ? emphasis : undefined },
+      model,
+    ),
+    pixels: side * side * crops,
     async draw(job, pictures, ...seed) {
       const random = seededRandom(6, ...seed);
-      arena.gpu.write(truth, toGrid(whole, randomCrops(pictures, whole.width, crops, random), gain));
+      const sharp = randomCrops(pictures, whole.width, crops, random);
+      arena.gpu.write(truth, toGrid(whole, sharp));
       await job.run(blurring);
       const values = await readBlurred(crops);
       addNoise({ ...grid, values }, model.noise, random);
       await loader.load(job, values);
+      arena.gpu.write(emphasis, toGrid(grid, emphasisOf(grid, values, sharp, noise)));
     },
   };
 }
