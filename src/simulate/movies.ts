@@ -1,8 +1,9 @@
 import type { Psf } from '../core/psf.ts';
 import { type Random, seededRandom } from '../core/random.ts';
 import type { FramePairs } from '../core/scene.ts';
-import type { PixelSource, Plane, StackInfo } from '../core/stack.ts';
+import type { PixelSource, Plane } from '../core/stack.ts';
 import { addNoise, addSources, addSpots, type Emitter, emptyPlane } from './camera.ts';
+import { lazySource } from './lazy-source.ts';
 
 export interface MovieSpec {
   kind: 'spikes' | 'storm';
@@ -68,27 +69,12 @@ export function simulatePairs(spec: MovieSpec, first: number, frames: number): F
 }
 
 export function simulatedSource(name: string, spec: MovieSpec, part: 'observed' | 'truth'): PixelSource {
-  const storm = spec.kind === 'storm';
-  const info: StackInfo = {
-    name,
-    width: spec.width,
-    height: spec.height,
-    frames: spec.frames,
-    depth: 1,
-    channels: 1,
-    colour: false,
-    lossy: false,
-    positions: 1,
-    sampleType: 'float32',
-    pixelSizeNm: storm ? STORM.pixelSizeNm : null,
-    pixelSizeSource: storm ? 'the simulation' : null,
-    notices: [],
-  };
-  return {
-    info,
-    indexed: Promise.resolve(info),
-    read: async (_, first, count) => simulatePairs(spec, first, count)[part],
-  };
+  const { width, height, frames } = spec;
+  const pixelSizeNm = spec.kind === 'storm' ? STORM.pixelSizeNm : null;
+  return lazySource(
+    { name, width, height, frames, sampleType: 'float32', pixelSizeNm },
+    (first, count) => simulatePairs(spec, first, count)[part],
+  );
 }
 
 function spikes({ width, height, count }: MovieSpec, random: Random): Emitter[] {
