@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { formatLength } from '../../src/core/lengths.ts';
 import { openTruth } from '../shell/open.ts';
 import { changeSettings, kindOf, useSession } from '../shell/session.ts';
 import { FileButton } from '../ui/file-button.tsx';
-import { counted, formatLength } from '../ui/format.ts';
+import { counted } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Picker } from '../ui/picker.tsx';
 import { useCompare } from './compare-state.ts';

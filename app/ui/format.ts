@@ -13,11 +13,6 @@ export function formatTime(milliseconds: number): string {
     : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
-export function formatLength(nanometres: number): string {
-  if (nanometres >= 1e6) return `${significant(nanometres / 1e6, 4)} mm`;
-  return nanometres >= 1e3 ? `${significant(nanometres / 1e3, 4)} µm` : `${significant(nanometres, 4)} nm`;
-}
-
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

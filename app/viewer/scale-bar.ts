@@ -1,6 +1,6 @@
+import { formatLength, roundedDown } from '../../src/core/lengths.ts';
 import type { StackInfo } from '../../src/core/stack.ts';
 import type { Camera } from '../../src/core/view.ts';
-import { formatLength } from '../ui/format.ts';
 import { themeValue } from '../ui/theme.ts';
 import { toScreen, visibleRegion } from './camera.ts';
 
@@ -23,10 +23,4 @@ export function drawScaleBar(context: Context, camera: Camera, stack: StackInfo,
   context.fillStyle = '#fff';
   context.fillRect(left, bottom - 3 * unit, bar, 3 * unit);
   context.fillText(label, left, bottom - 7 * unit);
-}
-
-/** To 1, 2 or 5 times a power of ten. */
-function roundedDown(value: number): number {
-  const [digits, exponent] = value.toExponential().split('e').map(Number);
-  return Number(`${digits >= 5 ? 5 : digits >= 2 ? 2 : 1}e${exponent}`);
 }
