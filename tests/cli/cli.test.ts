@@ -47,6 +47,14 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
+test('simulate blinking writes counts, with their truth and drift as tables', async () => {
+  run('simulate blinking -o blinks.tif --truth blinks.csv --true-drift drift.csv --drift 50 --size 20x16 --frames 5');
+  expect(await read('blinks.tif')).toMatchObject({ width: 20, frames: 5, sampleType: 'uint16' });
+  expect(await fileOf('blinks.csv').text()).toMatch(/^"id","frame","x \[nm\]".*\n1,1,/);
+  expect((await fileOf('drift.csv').text()).split('\n')).toHaveLength(7);
+  expect(attempt('simulate storm -o never.tif --drift 50')).toMatchObject({ status: 2 });
+});
+
 test('info describes a stack, and a folder as one', () => {
   expect(JSON.parse(run('info corpus/made/imagej_hyperstack.tif --json').stdout)).toMatchObject({
     width: 37,
