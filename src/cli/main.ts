@@ -8,6 +8,7 @@ import { addBlur } from './blur.ts';
 import { addConvert } from './convert.ts';
 import { addDeconvolve } from './deconvolve.ts';
 import { addInfo } from './info.ts';
+import { addLocalize } from './localize.ts';
 import { say } from './report.ts';
 import { addSimulate } from './simulate.ts';
 import { addTrain } from './train.ts';
@@ -20,7 +21,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 }
 
 const program = new Command('resolvent').description(description).version(version).exitOverride();
-for (const add of [addInfo, addConvert, addDeconvolve, addTrain, addSimulate, addBlur]) add(program);
+for (const add of [addInfo, addConvert, addDeconvolve, addLocalize, addTrain, addSimulate, addBlur]) add(program);
 
 try {
   await program.parseAsync();

@@ -37,7 +37,7 @@ export function shaderBindings(text: string): ShaderBinding[] {
 
 /**
  * Writes out each loop marked `// unroll`. WGSL has no such hint, and an array stays in registers only
- * if every index into it is a constant.
+ * if every index into it is a constant. A loop's bound may be the index of one around it.
  */
 function unroll(text: string, constants: NonNullable<Shader['constants']>): string {
   const loop = UNROLLED_LOOP.exec(text);
@@ -48,7 +48,7 @@ function unroll(text: string, constants: NonNullable<Shader['constants']>): stri
   const start = loop.index + head.length;
   let end = start;
   for (let depth = 1; depth > 0; end++) depth += Number(text[end] === '{') - Number(text[end] === '}');
-  const body = unroll(text.slice(start, end), constants);
-  const copies = Array.from({ length: count }, (_, value) => `{ const ${index} = ${value};\n${body}`);
+  const bodyFor = (value: number): string => unroll(text.slice(start, end), { ...constants, [index]: value });
+  const copies = Array.from({ length: count }, (_, value) => `{ const ${index} = ${value};\n${bodyFor(value)}`);
   return text.slice(0, loop.index) + copies.join('\n') + unroll(text.slice(end), constants);
 }

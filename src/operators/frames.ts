@@ -17,7 +17,9 @@ import { GRID_SOURCES, type Grid, gridLength, gridUniform, toGrid } from './grid
 
 export interface FrameLoader {
   values: GPUBuffer;
-  /** The background map, which starts as zero. */
+  /** One frame of the grid, and each frame's offset and gain for it. */
+  background: { map: GPUBuffer; drifts: GPUBuffer };
+  /** The map starts as zero. */
   setMap(map: Float32Array): void;
   /** Takes up to a batch of frames as stored. `drifts` holds each one's offset and gain for the map. */
   load(job: Job, samples: Samples, drifts?: Float32Array): Promise<void>;
@@ -83,6 +85,7 @@ export function createFrameLoader(arena: Arena, grid: Grid, sampleType: SampleTy
   const unpack = stored.kernel('unpack', [unpackSource], bindings, gridLength(grid) / 4);
   return {
     values: bindings.output,
+    background: { map: bindings.background, drifts: bindings.drifts },
     setMap: (map) => arena.gpu.write(bindings.background, toGrid(oneFrame, map)),
     async load(job, samples, drifts) {
       await stored.upload(samples);

@@ -36,13 +36,18 @@ export function gridUniform(grid: Grid): Int32Array {
   return packUniform([grid.width, grid.height, grid.margin, grid.frames, gridQuads(grid), gridRows(grid)]);
 }
 
+/** Where a line of observed pixels begins, in floats. Lines are counted through all the frames. */
+export function lineStart(grid: Grid, line: number): number {
+  const { height, margin } = grid;
+  return (Math.floor(line / height) * gridRows(grid) + (line % height) + margin) * 4 * gridQuads(grid) + margin;
+}
+
 /** Lays back-to-back frames out on the grid, times `gain`. */
 export function toGrid(grid: Grid, frames: ArrayLike<number>, gain = 1): Float32Array {
-  const { width, height, margin } = grid;
-  const [pitch, rows] = [4 * gridQuads(grid), gridRows(grid)];
+  const { width, height } = grid;
   const padded = new Float32Array(gridLength(grid));
   for (let line = 0; line < height * grid.frames; line++) {
-    const start = (Math.floor(line / height) * rows + (line % height) + margin) * pitch + margin;
+    const start = lineStart(grid, line);
     for (let x = 0; x < width; x++) padded[start + x] = gain * frames[line * width + x];
   }
   return padded;

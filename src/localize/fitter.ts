@@ -1,0 +1,165 @@
+// Joint maximum a posteriori fitting of overlapping emitters, over a batch of frames: see shaders/localize.
+import hashSource from '../../shaders/hash.wgsl?raw';
+import chooseSource from '../../shaders/localize/choose.wgsl?raw';
+import emittersSource from '../../shaders/localize/emitters.wgsl?raw';
+import fitSource from '../../shaders/localize/fit.wgsl?raw';
+import hazeSource from '../../shaders/localize/haze.wgsl?raw';
+import matchSource from '../../shaders/localize/match.wgsl?raw';
+import measureSource from '../../shaders/localize/measure.wgsl?raw';
+import paintSource from '../../shaders/localize/paint.wgsl?raw';
+import plantSource from '../../shaders/localize/plant.wgsl?raw';
+import refineSource from '../../shaders/localize/refine.wgsl?raw';
+import stirSource from '../../shaders/localize/stir.wgsl?raw';
+import { type Arena, packUniform } from '../gpu/arena.ts';
+import type { Dispatch } from '../gpu/gpu.ts';
+import type { Job } from '../gpu/job.ts';
+import type { Bindings, Shader } from '../gpu/shader.ts';
+import { Downloader, download } from '../gpu/transfer.ts';
+import type { FrameLoader } from '../operators/frames.ts';
+import { GRID_SOURCES, type Grid, gridLength, gridUniform, lineStart } from '../operators/grid.ts';
+import type { Spot, SpotModel } from './spot-model.ts';
+
+export interface FitterPlan {
+  /** About the spots' width, which sizes the zones and windows. */
+  width: number;
+  /** Without it each spot is fitted alone, as single-emitter fitting does. */
+  joint: boolean;
+  /** Point sources on the same grid, whose peaks are the first candidates. */
+  sources?: GPUBuffer;
+}
+
+export interface Fitter {
+  setModel(model: SpotModel): void;
+  /** Drops all emitters, takes in what the loader holds now, and plants the first candidates. */
+  begin(job: Job): Promise<void>;
+  /** Fits, splits and removes emitters until they settle. */
+  settle(job: Job): Promise<void>;
+  /** Moves the smooth part of the residual to the background, makes candidates of its peaks, and unsettles all. */
+  lookAgain(job: Job): Promise<void>;
+  /** Sorted by frame and place. */
+  spots(job: Job): Promise<Spot[]>;
+  /** Over the frames of the batch. */
+  meanBackground(): Promise<Float32Array>;
+}
+
+const NEIGHBOURS = 3;
+const MOST_ROUNDS = 40;
+/** In deviations of the matched filter. A joint fit judges its candidates; a single one does not. */
+const THRESHOLDS = { joint: 3.3, single: 5 };
+const ROW_FLOATS = 12;
+const MOST_DENSITY = 0.25;
+
+export function createFitter(arena: Arena, grid: Grid, loader: FrameLoader, { width, joint, sources }: FitterPlan): Fitter {
+  const { gpu } = arena;
+  const length = gridLength(grid);
+  const capacity = Math.ceil(MOST_DENSITY * length);
+  const ZONE = Math.round(3.3 * width);
+  const CELL = Math.round(8 * width);
+  const cellCount = Math.ceil(grid.width / CELL) * Math.ceil(grid.height / CELL) * grid.frames;
+  const storage = (sizes: Record<string, number>): Record<string, GPUBuffer> =>
+    Object.fromEntries(Object.entries(sizes).map(([label, size]) => [label, arena.storage(label, size)]));
+  const buffers: Record<string, GPUBuffer> = {
+    grid: arena.uniform('grid', gridUniform(grid)),
+    prior: arena.uniform('prior', new Int32Array(12)),
+    units: arena.uniform('units', new Int32Array(4)),
+    ...storage({ slots: 4 * length, pixels: 2 * length, cells: 2 * cellCount, tasks: 2 + capacity }),
+    ...storage({ model: length, next_model: length, unsettled: length, matches: length, rows: ROW_FLOATS * capacity }),
+  };
+  const kernel = (label: string, own: string[], threads: number, cost: number, constants?: Shader['constants'], more?: Bindings): Dispatch =>
+    gpu.bind({ label, sources: [...GRID_SOURCES, ...own], constants }, { ...buffers, ...more }, threads / 128, cost);
+
+  const { map, drifts } = loader.background;
+  const measure = kernel('measure', [measureSource], length, 20 * length, {}, { signal: loader.values, background: map, drifts });
+  const haze = [true, false].map((GATHER) =>
+    kernel('haze', [emittersSource, hazeSource], GATHER ? cellCount : length, 300 * length, { GATHER, CELL }),
+  );
+  const scales = { sparse: arena.uniform('scale', new Int32Array(4)), matched: arena.uniform('scale', packUniform([], [1, 0])) };
+  const plant = (picture: GPUBuffer, SPARSE: boolean): Dispatch =>
+    kernel('plant', [emittersSource, paintSource, plantSource], length, 50 * length, { SPARSE }, { picture, scale: scales[SPARSE ? 'sparse' : 'matched'] });
+  const search = [
+    kernel('match', [emittersSource, matchSource], length, 1000 * length, { DEVIATIONS: THRESHOLDS[joint ? 'joint' : 'single'] }),
+    plant(buffers.matches, false),
+  ];
+  const firstSearch = sources ? [plant(sources, true)] : search;
+  const [chooseSome, chooseEvery] = [false, true].map((EVERY) =>
+    kernel('choose', [hashSource, emittersSource, chooseSource], length, 20 * length, { EVERY, ZONE }),
+  );
+  const GROUP = (joint ? NEIGHBOURS : 0) + 2;
+  const SIDE = Math.ceil((joint ? 11 : 5.4) * width) + 2;
+  const sizes = { ZONE, GROUP, SIDE, UNKNOWNS: 4 * GROUP + 1, NEIGHBOURS: GROUP - 2, CHOICES: joint ? 3 : 1 };
+  const refine = kernel('refine', [emittersSource, paintSource, fitSource, refineSource], 0, 0, sizes);
+  const stirring = kernel('stir', [emittersSource, stirSource], length, 10 * length);
+  const [taskReader, rowReader] = [buffers.tasks, buffers.rows].map((buffer) => new Downloader(arena, buffer));
+
+  /** Runs `refine` on the emitters that `choose` lists, and says how many there were. */
+  const refineChosen = async (job: Job, choose: Dispatch): Promise<number> => {
+    gpu.commands().clearBuffer(buffers.tasks, 0, 4);
+    await job.run([choose]);
+    const count = Math.min(capacity, new Int32Array((await taskReader.download(1)).buffer)[0]);
+    gpu.overwrite(buffers.model, buffers.next_model);
+    if (count > 0) await job.run([{ ...refine, workgroups: Math.ceil(count / 32), cost: count * SIDE * SIDE * 4000 }]);
+    return count;
+  };
+  let model: SpotModel;
+  let rounds = 0;
+
+  return {
+    setModel(next) {
+      model = next;
+      const { noise, level, brightness } = model;
+      const parts = (value: (part: SpotModel['brightness'][number]) => number): number[] => brightness.map(value);
+      const mixture = [...parts(({ share }) => share), ...parts(({ mean }) => mean - Math.log(noise.sigma)), ...parts(({ deviation }) => deviation)];
+      gpu.write(buffers.prior, packUniform([0, 0], [...mixture, model.width.mean, model.width.deviation, model.density, noise.gain / noise.sigma]));
+      gpu.write(buffers.units, packUniform([], [noise.sigma, level]));
+      // A spot this bright is 2.5 deviations of the matched filter.
+      gpu.write(scales.sparse, packUniform([], [noise.sigma, 2.5 * Math.sqrt(4 * Math.PI) * width]));
+    },
+    async begin(job) {
+      rounds = 0;
+      for (const name of ['slots', 'model', 'next_model', 'unsettled']) gpu.overwrite(buffers[name]);
+      await job.run([measure, ...firstSearch]);
+    },
+    async settle(job) {
+      // Counted in whole stages, so that a frame draws the same lots whatever else is in its batch.
+      const first = rounds;
+      rounds += MOST_ROUNDS;
+      for (let round = first; round < rounds; round++) {
+        gpu.write(buffers.prior, Uint32Array.of(round));
+        if ((await refineChosen(job, chooseSome)) === 0) break;
+      }
+    },
+    async lookAgain(job) {
+      gpu.overwrite(buffers.model, buffers.next_model);
+      await job.run([...haze, ...search, stirring]);
+    },
+    async meanBackground() {
+      const pixels = await download(gpu, buffers.pixels, 2 * length);
+      const levels = new Float32Array(grid.width * grid.height);
+      for (let line = 0; line < grid.height * grid.frames; line++) {
+        const [from, to] = [lineStart(grid, line), (line % grid.height) * grid.width];
+        for (let x = 0; x < grid.width; x++) levels[to + x] += pixels[2 * (from + x) + 1] / grid.frames;
+      }
+      return levels.map((level) => model.level + model.noise.sigma * level);
+    },
+    async spots(job) {
+      const count = await refineChosen(job, chooseEvery);
+      if (count === 0) return [];
+      const rows = await rowReader.download(ROW_FLOATS * count);
+      const slots = new Int32Array(rows.buffer);
+      const frameLength = length / grid.frames;
+      const { sigma } = model.noise;
+      return Array.from({ length: count }, (_, i) => ROW_FLOATS * i)
+        .sort((a, b) => slots[a + 8] - slots[b + 8])
+        .map((at) => ({
+          frame: Math.floor(slots[at + 8] / frameLength),
+          x: rows[at],
+          y: rows[at + 1],
+          brightness: sigma * rows[at + 2],
+          width: Math.exp(rows[at + 3]),
+          variances: { brightness: rows[at + 4], width: rows[at + 5], place: (rows[at + 6] + rows[at + 7]) / 2 },
+          background: model.level + sigma * rows[at + 9],
+          residual: sigma * rows[at + 10],
+        }));
+    },
+  };
+}
