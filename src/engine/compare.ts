@@ -15,7 +15,7 @@ import type { NetworkStatus, PanelResult, Rendered, RenderRequest } from './api.
 import { scalesFor } from './contrast.ts';
 import { truthSeries } from './dataset.ts';
 import { type Contents, FramePreview } from './frame-preview.ts';
-import type { Problem } from './problem.ts';
+import { degradationOf, type Problem } from './problem.ts';
 import type { Order, Restorations } from './restorations.ts';
 import { isWhole, TILE_SIDE, windowOf } from './tiles.ts';
 
@@ -121,7 +121,8 @@ export class Comparison<Picture> {
     const overview = isWhole(region, stack) ? undefined : await preview.overview('stack', source, runs);
     const backdrop = (id: PanelId): Coat[] => {
       if (!overview) return [];
-      const brightness = id === 'blurred' ? 1 : UNRESTORED_BRIGHTNESS;
+      // The overview is of the file, which is the truth while it is being blurred.
+      const brightness = id === (problem && degradationOf(problem) ? 'truth' : 'blurred') ? 1 : UNRESTORED_BRIGHTNESS;
       const look = { camera: shrunk(camera, overview.shrinking), range: scales.input.range, smooth, brightness };
       return [{ shown: overview.shown, look, colours: colours.plain }];
     };

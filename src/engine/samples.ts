@@ -17,7 +17,7 @@ export const MOVIE_SAMPLES = {
 export const PICTURE_SAMPLES = {
   photograph: {
     path: 'pictures/chelsea.png',
-    settings: { ...DEFAULT_SETTINGS, psf: { kind: 'shake', size: 21, seed: 1 }, degrade: { noise: 2 } },
+    settings: { ...DEFAULT_SETTINGS, psf: { kind: 'shake', size: 15, seed: 2 }, degrade: { noise: 3 } },
   },
   micrograph: {
     path: 'pictures/cell.png',

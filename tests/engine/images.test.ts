@@ -1,10 +1,11 @@
 // Continuous images through the same path as the command line: survey, tiles, method, and back.
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { degraded, score } from '../../bench/deblur-protocol.ts';
 import { defaultRecipe, imageProblem, restoredPicture } from '../../bench/pictures.ts';
 import { crop } from '../../src/calibrate/sample.ts';
 import { openAsset } from '../../src/cli/assets.ts';
 import { kernelOf } from '../../src/core/psf.ts';
+import { remembered } from '../../src/core/remembered.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { dot, mean } from '../../src/core/statistics.ts';
 import { tilesOf, windowOf } from '../../src/engine/tiles.ts';
@@ -16,19 +17,13 @@ const host = useGpu();
 const psf = { kind: 'shake', size: 13, seed: 3 };
 const [SIDE, BORDER, NOISE] = [72, 12, 2];
 const INNER = { left: BORDER, top: BORDER, width: SIDE, height: SIDE };
-let camera;
-let scene;
-let truth;
-let blurred;
-
-beforeAll(async () => {
-  const source = await openStack([await openAsset('pictures/camera.png')]);
-  camera = { ...source.info, values: await source.read(DEFAULT_SETTINGS, 0, 1) };
-  scene = crop(camera, { left: 215, top: 110, width: SIDE + 2 * BORDER, height: SIDE + 2 * BORDER });
-  truth = crop(scene, INNER);
-  // A real crop: what lies beyond it has been blurred in, and is unknown.
-  blurred = crop(degraded(scene, psf, NOISE, 1), INNER);
-});
+const source = await openStack([await openAsset('pictures/camera.png')]);
+const camera = { ...source.info, values: await source.read(DEFAULT_SETTINGS, 0, 1) };
+const scene = crop(camera, { left: 215, top: 110, width: SIDE + 2 * BORDER, height: SIDE + 2 * BORDER });
+const truth = crop(scene, INNER);
+// A real crop: what lies beyond it has been blurred in, and is unknown.
+const blurred = crop(degraded(scene, psf, NOISE, 1), INNER);
+const plainResultOf = remembered((method) => restored(method, blurred));
 
 async function restored(method, picture, settings = {}, tileSide = undefined) {
   const problem = await imageProblem(picture, { psf, ...settings });
@@ -55,8 +50,7 @@ describe.each([
   ['bd2n2', 6],
   ['drnn', 6],
 ])('%s', (method, gain) => {
-  let plain;
-  const plainResult = async () => (plain ??= await restored(method, blurred));
+  const plainResult = () => plainResultOf(method);
 
   test(`gains ${gain} dB on a real crop, half of that at its border too, and keeps the mean`, async () => {
     const result = await plainResult();
