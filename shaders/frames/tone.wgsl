@@ -11,15 +11,15 @@ struct Tone {
 
 @group(0) @binding(2) var<uniform> tone: Tone;
 
-// IEC 61966-2-1. Its straight foot carries on below zero, so nothing is clipped.
+// IEC 61966-2-1. Below zero nothing is clipped or changed: the curve's steep foot would blow up an undershoot.
 fn light_of(value: f32) -> f32 {
-  if (tone.srgb_white == 0.0) { return value - tone.black; }
+  if (tone.srgb_white == 0.0 || value < 0.0) { return value - tone.black; }
   let v = value / tone.srgb_white;
   return tone.srgb_white * select(v / 12.92, pow((max(v, 0.0) + 0.055) / 1.055, 2.4), v > 0.04045);
 }
 
 fn encoded(light: f32) -> f32 {
-  if (tone.srgb_white == 0.0) { return light + tone.black; }
+  if (tone.srgb_white == 0.0 || light < 0.0) { return light + tone.black; }
   let v = light / tone.srgb_white;
   return tone.srgb_white * select(v * 12.92, 1.055 * pow(max(v, 1e-6), 1 / 2.4) - 0.055, v > 0.0031308);
 }

@@ -4,6 +4,7 @@ import { quantiles, significant } from '../core/statistics.ts';
 import { imageNoise } from './image-noise.ts';
 import { findPadding } from './padding.ts';
 import { readSpread, type StoredFrame, strideFor } from './stored-frames.ts';
+import { type Bend, bendsOf } from './texture.ts';
 import { valueRange } from './value-range.ts';
 
 /** What a continuous image says about itself, without its PSF. All values are in the units of the data. */
@@ -15,6 +16,7 @@ export interface ImageSurvey {
   extent: [number, number];
   /** A range that shows the picture well. */
   bulk: [number, number];
+  bends: Bend[];
   /** Some pixel that was seen is not finite. Past a megapixel, not all are seen. */
   hasGaps: boolean;
   notices: string[];
@@ -58,7 +60,15 @@ export async function surveyImage(source: PixelSource, series: Series[]): Promis
     );
   }
   const noise = significant(Math.max(measured.sigma, rounding, LEAST_NOISE * (white - black)));
-  return { levels: { black, white, saturation, padding }, noise, extent, bulk, hasGaps, notices };
+  return {
+    levels: { black, white, saturation, padding },
+    noise,
+    extent,
+    bulk,
+    bends: bendsOf(frames, padding),
+    hasGaps,
+    notices,
+  };
 }
 
 /** The dark and bright ends of the picture, which always differ. Hot pixels and most noise are filtered out first. */

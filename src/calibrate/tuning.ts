@@ -9,8 +9,8 @@ export const GIVEN = 'given';
 
 /** λ in deviations of Hᵀ(noise). */
 const LAMBDA_IN_DEVIATIONS = 2.2;
-/** The rules for images are written about this noise, as a share of the range, and a camera shake with these norms. */
-const USUAL = { noise: 0.02, norm: 0.2, gradientNorm: 0.3 };
+/** The rules for images are written about this noise, as a share of the range, a camera shake with these norms, and a photograph. */
+const USUAL = { noise: 0.02, norm: 0.2, gradientNorm: 0.3, gradient: 0.15 };
 
 export function spikesTuning({ noise, sources }: Scene, kernel: Kernel): Tuning {
   const signalVariance = sources.density * sources.brightness ** 2 * Math.exp(2 * sources.spread ** 2);
@@ -22,19 +22,25 @@ export function spikesTuning({ noise, sources }: Scene, kernel: Kernel): Tuning 
   };
 }
 
-/** `range` is white − black. */
-export function imageTuning(noise: number, range: number, kernel: Kernel): Tuning {
+/** `range` is white − black. `detail` is the picture's `gradientPower`, if that is known. */
+export function imageTuning(
+  noise: number,
+  range: number,
+  kernel: Kernel,
+  detail = (USUAL.gradient * range) ** 2,
+): Tuning {
   // However clean the pixels are, no PSF is known exactly.
   const level = Math.max(noise / range / USUAL.noise, 0.025);
   // How much of the noise reaches the wavelet details, and how little of the detail survives the blur.
   const sharpness = gradientNorm(kernel) / USUAL.gradientNorm;
   const width = Math.max(1, USUAL.norm / kernelNorm(kernel));
+  const noiseToSignal = clamp((level * USUAL.noise * range) ** 2 / detail, 1e-6, 10);
   const count = (value: number, least: number): number => Math.round(significant(clamp(value, least, 300), 2));
   return {
     lambda: significant(1.75e-3 * range * level ** 1.45 * sharpness ** 0.35),
     iterations: count(60 * Math.sqrt(width / level), 40),
-    balance: significant(0.031 * level ** 1.8, 2),
-    richardsonLucyIterations: count(10 / level ** 1.5 / sharpness ** 0.7, 1),
+    balance: significant(1.7 * noiseToSignal, 2),
+    richardsonLucyIterations: count(0.5 / noiseToSignal ** 0.75 / sharpness ** 0.7, 1),
   };
 }
 

@@ -66,7 +66,7 @@ export interface Checkpoint {
 
 /** A network for images that serves every PSF and noise level. `origin` says how it was made, in words for the user. */
 export type AnyPsfModel = { origin: string } & (
-  | { method: 'bd2n2'; parameters: Float32Array }
+  | { method: 'bd2n2'; parameters: Float32Array /** What they become for noisy pictures. */; noisy?: Float32Array }
   | { method: 'drnn'; layers: DenseLayer[] }
 );
 

@@ -1,4 +1,3 @@
-import { crop } from '../calibrate/sample.ts';
 import { kernelOf } from '../core/psf.ts';
 import { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
@@ -8,7 +7,8 @@ import { gridFor } from '../operators/grid.ts';
 import { batchesOf, type FrameRange, prefetched } from './batches.ts';
 import { type Problem, psfOf } from './problem.ts';
 import { type Cutting, createStage, cutObserved } from './stage.ts';
-import { type Tile, tilesOf, within } from './tiles.ts';
+import { createStitcher } from './stitch.ts';
+import { type Tile, tilesOf } from './tiles.ts';
 
 export interface StackTask {
   problem: Problem;
@@ -36,8 +36,11 @@ export async function* restoreStack(
   const batches = batchesOf(range, source.info, tileCount > 1 ? 'singly' : job.gpu.adapter.software ? 'cpu' : 'gpu');
   const arena = new Arena(job.gpu);
   const results: Promise<Float32Array>[] = [];
-  const takeBand = async (row: Tile[]): Promise<Float32Array> =>
-    stitched(row, await Promise.all(results.splice(0, row.length)), source.info.width, tileCount > 1);
+  const stitch = createStitcher(source.info);
+  const takeBand = async (row: Tile[]): Promise<Float32Array> => {
+    const pieces = await Promise.all(results.splice(0, row.length));
+    return tileCount > 1 ? stitch(row, pieces) : pieces[0];
+  };
   let work: Worker | undefined;
   let waiting: Tile[] | undefined;
   try {
@@ -78,15 +81,4 @@ function createWorker(job: Job, arena: Arena, { problem, recipe }: StackTask, li
     await restorer.run(job);
     return { result: readBack(cutting.samples.length / (grid.width * grid.height)) };
   };
-}
-
-function stitched(row: Tile[], pieces: Float32Array[], width: number, isTiled: boolean): Float32Array {
-  if (!isTiled) return pieces[0];
-  const band = new Float32Array(width * row[0].kept.height);
-  for (const [i, { region, kept }] of row.entries()) {
-    const { values } = crop({ ...region, values: pieces[i] }, within(kept, region));
-    for (let y = 0; y < kept.height; y++)
-      band.set(values.subarray(y * kept.width, (y + 1) * kept.width), y * width + kept.left);
-  }
-  return band;
 }

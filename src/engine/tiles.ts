@@ -6,7 +6,7 @@ import type { Point } from '../core/view.ts';
 
 type Size = Pick<Region, 'width' | 'height'>;
 
-/** A tile is restored as any crop would be. Near its edges that is less sure, so only `kept` is used. */
+/** A tile is restored as any crop would be. Near its edges that is less sure, so little beyond `kept` is used. */
 export interface Tile {
   region: Region;
   kept: Region;
@@ -14,6 +14,9 @@ export interface Tile {
 
 /** With the widest margin its buffers are a fifth of what every device can bind, and no dispatch is long. */
 export const TILE_SIDE = 2304;
+
+/** Tiles are blended over this many pixels on each side of a seam. */
+export const FEATHER = 24;
 
 export function wholeOf({ width, height }: Size): Region {
   return { left: 0, top: 0, width, height };
@@ -26,7 +29,7 @@ export function isWhole(region: Size, frame: Size): boolean {
 /** Rows of tiles, all of one size. */
 export function tilesOf(frame: Size, kernel: Kernel, side = TILE_SIDE): Tile[][] {
   if (frame.width * frame.height <= side * side) return [[{ region: wholeOf(frame), kept: wholeOf(frame) }]];
-  const overlap = 32 + 3 * kernelRadius(kernel);
+  const overlap = Math.min(2 * FEATHER + 6 * kernelRadius(kernel), Math.floor(side / 4));
   const spans = (whole: number): { start: number; length: number; from: number; to: number }[] => {
     const count = Math.max(1, Math.ceil((whole - 2 * overlap) / (side - 2 * overlap)));
     const length = Math.ceil((whole - 2 * overlap) / count) + 2 * overlap;

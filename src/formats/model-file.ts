@@ -70,7 +70,10 @@ export function encodeModel(model: Model, state: Float32Array[] = []): Uint8Arra
 export function encodeAnyPsfModel(model: AnyPsfModel): Uint8Array<ArrayBuffer> {
   const { method, origin } = model;
   const metadata = { format: ANY_PSF_FORMAT, version: String(VERSION), method, origin };
-  return encodeSafetensors({ metadata, tensors: tensorsOf(model) }, method === 'drnn' ? 'F16' : 'F32');
+  const tensors = tensorsOf(model);
+  if (model.method === 'bd2n2' && model.noisy)
+    tensors.set('noisy', { shape: [model.noisy.length], values: model.noisy });
+  return encodeSafetensors({ metadata, tensors }, method === 'drnn' ? 'F16' : 'F32');
 }
 
 function tensorsOf(weights: Weights): Tensors {
@@ -140,7 +143,9 @@ function decodeModel({ metadata, tensors }: Safetensors): Model {
 function decodeAnyPsfModel({ metadata, tensors }: Safetensors): AnyPsfModel {
   if (metadata.format !== ANY_PSF_FORMAT) throw new Error('it was trained for one PSF');
   const { method, origin } = v.parse(AnyPsfSchema, metadata);
-  return { origin, ...decodeWeights(method, 'image', tensors) };
+  const weights = decodeWeights(method, 'image', tensors);
+  if (weights.method === 'drnn' || !tensors.has('noisy')) return { origin, ...weights };
+  return { origin, ...weights, noisy: take(tensors, 'noisy', weights.parameters.length).values };
 }
 
 function decodeWeights(method: LearnedMethod, scene: SceneKind, tensors: Tensors): Weights {

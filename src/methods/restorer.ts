@@ -8,8 +8,8 @@ import type { Grid } from '../operators/grid.ts';
 import type { Observation } from '../operators/residual.ts';
 import { createRichardsonLucy, type RichardsonLucy } from './classical/richardson-lucy.ts';
 import { createWiener } from './classical/wiener.ts';
-import { createImageRestorer } from './drnn/image-restorer.ts';
 import { createPatchRestorer } from './drnn/restorer.ts';
+import { createImageNetwork } from './refilled-network.ts';
 import { learnedLayers, type Proximal, proximalLayers } from './unrolled/layers.ts';
 import { createUnrolledSolver } from './unrolled/solver.ts';
 
@@ -32,15 +32,15 @@ export function createRestorer(arena: Arena, grid: Grid, observation: Observatio
   const { scene } = recipe;
   const kernel = kernelOf(recipe.psf);
   const blur = createBlur(arena, grid, kernel);
+  if (scene === 'image' && (recipe.method === 'bd2n2' || recipe.method === 'drnn'))
+    return createImageNetwork(arena, blur, observation, recipe);
   switch (recipe.method) {
     case 'wiener':
       return createWiener(arena, blur, observation, recipe);
     case 'richardson-lucy':
       return createRichardsonLucy(arena, blur, observation, recipe);
     case 'drnn':
-      return scene === 'image'
-        ? createImageRestorer(arena, blur, observation, recipe)
-        : createPatchRestorer(arena, grid, observation.values, recipe);
+      return createPatchRestorer(arena, grid, observation.values, recipe);
     case 'bd2n2':
       return createUnrolledSolver(arena, blur, observation, {
         scene,

@@ -26,6 +26,7 @@ export interface FrameLoader {
 export interface ImageLoader {
   values: GPUBuffer;
   trust: GPUBuffer;
+  saturates: boolean;
   load(job: Job, samples: Samples): Promise<void>;
   /** Fills the holes again, once `trust` has changed. */
   unpack: Dispatch;
@@ -105,6 +106,7 @@ export function createImageLoader(arena: Arena, grid: Grid, sampleType: SampleTy
   return {
     values,
     trust,
+    saturates: saturation !== null,
     unpack,
     async load(job, samples) {
       await stored.upload(samples);

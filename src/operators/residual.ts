@@ -13,6 +13,8 @@ export interface Observation {
   values: GPUBuffer;
   /** See residual.wgsl. Without it, every pixel of the frame counts. */
   trust?: GPUBuffer;
+  /** Whether any pixel can be marked as saturated. */
+  saturates?: boolean;
 }
 
 export interface Residual {

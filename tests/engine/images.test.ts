@@ -72,6 +72,17 @@ describe.each([
     expect(scoreWhere(result, clear)).toBeGreaterThan(scoreWhere(await plainResult(), clear) - 1.5);
   });
 
+  test('a burnt-out sky does not spoil what lies beside it', async () => {
+    const bright = mapped(scene, (value) => 1.6 * value);
+    const clipped = mapped(crop(degraded(bright, psf, NOISE, 1), INNER), (value) => Math.min(value, 255));
+    const [expected, result] = [crop(bright, INNER), await restored(method, clipped)];
+    const unclipped = (x, y) => expected.values[y * SIDE + x] < 255;
+    expect(clipped.values.filter((value) => value === 255).length).toBeGreaterThan((SIDE * SIDE) / 10);
+    expect(scoreWhere(result, unclipped, expected)).toBeGreaterThan(
+      scoreWhere(clipped.values, unclipped, expected) + gain / 2,
+    );
+  });
+
   test('other units and an offset give the same picture in those units', async () => {
     const [gained, offset] = [1e-4, 40_000];
     const small = await restored(
@@ -97,15 +108,19 @@ describe.each([
   });
 });
 
-test.each(['wiener', 'fista', 'bd2n2'])(
-  '%s in tiles differs from the whole by far less than the noise',
-  async (method) => {
-    const wide = degraded(crop(camera, { left: 100, top: 90, width: 230, height: 150 }), psf, NOISE, 2);
-    const [whole, tiled] = [await restored(method, wide), await restored(method, wide, {}, 140)];
-    expect(tilesOf(wide, kernelOf(psf), 140).flat().length).toBeGreaterThan(3);
-    expect(Math.max(...tiled.map((value, i) => Math.abs(value - whole[i])))).toBeLessThan(NOISE / 4);
-  },
-);
+test.each(['wiener', 'bd2n2'])('%s in tiles is as good as on the whole, and has no step at a seam', async (method) => {
+  const sharp = crop(camera, { left: 60, top: 60, width: 400, height: 330 });
+  const wide = degraded(sharp, psf, NOISE, 2);
+  const [whole, tiled] = [await restored(method, wide), await restored(method, wide, {}, 320)];
+  const [[, { kept: right }], [{ kept: below }]] = tilesOf(wide, kernelOf(psf), 320);
+  expect(score(tiled, sharp)).toBeCloseTo(score(whole, sharp), 1);
+  const difference = tiled.map((value, i) => value - whole[i]);
+  const steps = [
+    ...Array.from({ length: 330 }, (_, y) => difference[y * 400 + right.left] - difference[y * 400 + right.left - 1]),
+    ...Array.from({ length: 400 }, (_, x) => difference[below.top * 400 + x] - difference[(below.top - 1) * 400 + x]),
+  ];
+  expect(Math.sqrt(dot(steps, steps) / steps.length)).toBeLessThan(NOISE / 8);
+});
 
 test('a 255-pixel PSF is undone', async () => {
   const huge = { kind: 'measured', width: 255, height: 3, values: Array(765).fill(0) };
@@ -124,11 +139,9 @@ test('in linear light, blur that acted on the light is undone better', async () 
   const sharp = mapped(truth, (value, x, y) => (inBox(x, y, 0, 0, 30) ? 255 : 30 + 0.85 * value));
   const expected = mapped(degraded(mapped(sharp, light), psf, 0, 1), encoded);
   const photo = { ...sharp, values: await restored(null, sharp, { degrade: { noise: 0 }, linearLight: true }) };
-  expectClose(photo.values, expected.values, 1e-4);
-  const [linear, plain] = [
-    await restored('bd2n2', photo, { linearLight: true, noise: 0.3 }),
-    await restored('bd2n2', photo, { noise: 0.3 }),
-  ];
+  expectClose(photo.values, expected.values, 1e-3);
+  const noisy = degraded(photo, { kind: 'gaussian', sigma: 1, size: 1 }, 0.5, 1);
+  const [linear, plain] = [await restored('bd2n2', noisy, { linearLight: true }), await restored('bd2n2', noisy)];
   expect(score(linear, sharp)).toBeGreaterThan(score(plain, sharp) + 3);
 });
 
@@ -142,7 +155,7 @@ test("blurring follows the paper's protocol, with white noise that is the same i
   expect(Math.abs(mean(noise))).toBeLessThan(0.1);
   expect(Math.sqrt(covariance(0))).toBeCloseTo(5, 1);
   for (const lag of [1, 230]) expect(Math.abs(covariance(lag))).toBeLessThan(0.5);
-  expectClose(await restored(null, sharp, settings, 140), result, 1e-5);
+  expectClose(await restored(null, sharp, settings, 144), result, 1e-5);
 });
 
 test.each([

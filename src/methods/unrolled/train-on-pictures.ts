@@ -5,7 +5,7 @@ import { type AnyPsfModel, type Bd2n2Model, countLayers, PARAMETERS_PER_LAYER } 
 import { type Kernel, kernelOf, kernelRadius } from '../../core/psf.ts';
 import { seededRandom } from '../../core/random.ts';
 import type { Plane } from '../../core/stack.ts';
-import { mean } from '../../core/statistics.ts';
+import { clamp, mean } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
@@ -25,6 +25,8 @@ const ROW = BAND_GROUPS.image * PARAMETERS_PER_LAYER;
 const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.75), 0, 0.55];
 /** c₁ stays 1, so that an edge far stronger than any in training passes as it is. */
 const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2, isFixed: (i: number) => i % PARAMETERS_PER_LAYER === 0 };
+/** From this share of the range to twice it, the parameters pass over to those for noisy pictures. */
+const NOISY_FROM = 2 / 255;
 const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.03 };
 /** A crop with its margin is at least this, which Fourier transforms fit exactly. */
 const CROP_WITH_MARGIN = 136;
@@ -45,14 +47,16 @@ interface Exercise {
 
 /** The layers follow one schedule from first to last, so another number of them is read off the same curves. */
 export function adaptBd2n2(
-  { parameters }: AnyPsfModel & { method: 'bd2n2' },
+  { parameters, noisy = parameters }: AnyPsfModel & { method: 'bd2n2' },
   { psf, noise, scale }: Pick<Bd2n2Model, 'psf' | 'noise' | 'scale'>,
   layers: number,
 ): Bd2n2Model {
   const last = countLayers({ scene: 'image', parameters }) - 1;
+  const noisiness = clamp(Math.log2(noise.sigma / scale / NOISY_FROM), 0, 1);
   const resampled = Float32Array.from({ length: layers * ROW }, (_, i) => {
     const nearest = Math.round((Math.floor(i / ROW) * last) / (layers - 1 || 1));
-    return parameters[nearest * ROW + (i % ROW)];
+    const at = nearest * ROW + (i % ROW);
+    return parameters[at] + noisiness * (noisy[at] - parameters[at]);
   });
   return {
     method: 'bd2n2',
@@ -65,22 +69,26 @@ export function adaptBd2n2(
   };
 }
 
+export function untrainedParameters(layers: number): Float32Array {
+  return Float32Array.from({ length: layers * ROW }, (_, i) => UNTRAINED[i % PARAMETERS_PER_LAYER]);
+}
+
 /** Yields the parameters after each step, with the mean squared error on that step's crops. */
 export async function* trainAnyPsfBd2n2(
   job: Job,
   arena: Arena,
   lessons: Lesson[],
   pictures: Plane[],
-  { layers, steps, seed }: { layers: number; steps: number; seed: number },
+  start: Float32Array,
+  { steps, seed, leastDamping }: { steps: number; seed: number; leastDamping: number },
 ): AsyncGenerator<{ step: number; parameters: Float32Array; loss: number }> {
-  const start = Float32Array.from({ length: layers * ROW }, (_, i) => UNTRAINED[i % PARAMETERS_PER_LAYER]);
   const exercises = lessons.map((lesson) => createExercise(arena, lesson, start));
   const resample = async (step: number): Promise<void> => {
     for (const [i, exercise] of exercises.entries()) await exercise.draw(job, pictures, seed, step, i);
   };
   await resample(0);
   const objectives = exercises.map(({ objective }) => objective);
-  const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping: 0.02, resample };
+  const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping, resample };
   yield* averaged(hessianFree(job, arena, sumOfSquares(arena, objectives), start, options), steps);
 }
 
