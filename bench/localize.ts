@@ -34,7 +34,10 @@ const { values: options, positionals } = parseArgs({
 
 async function movieOf(name: string): Promise<{ source: PixelSource; truth: Localizations }> {
   if (name in BLINKING_PRESETS) {
-    const movie = blinkingMovie({ ...BLINKING_PRESETS[name as keyof typeof BLINKING_PRESETS], seed: Number(options.seed) });
+    const movie = blinkingMovie({
+      ...BLINKING_PRESETS[name as keyof typeof BLINKING_PRESETS],
+      seed: Number(options.seed),
+    });
     return { source: movie.source, truth: movie.truth() };
   }
   if (!process.env.RESOLVENT_DATA) throw new Error('Set RESOLVENT_DATA to the folder that holds localization/.');
@@ -47,14 +50,24 @@ async function movieOf(name: string): Promise<{ source: PixelSource; truth: Loca
 const gpu = await openGpu();
 const job = new Job(gpu);
 console.log(`On ${gpu.adapter.name}\n`);
-const row = startTable('Movie', 'Frames', 'Method', 'Jaccard', 'at 50 nm', 'RMSE, nm', 'Efficiency', 'Truth within 95% circle');
+const row = startTable(
+  'Movie',
+  'Frames',
+  'Method',
+  'Jaccard',
+  'at 50 nm',
+  'RMSE, nm',
+  'Efficiency',
+  'Truth within 95% circle',
+);
 for (const argument of positionals.length > 0 ? positionals : MOVIES) {
   const [name, frames] = argument.split(':');
   const { source, truth } = await movieOf(name);
   const range = { first: 0, count: Number(frames ?? source.info.frames) };
   const problem = (await new Dataset(source).problem({ ...DEFAULT_SETTINGS, scene: 'spikes' })) as SpikesProblem;
   const calibration = await calibrateMovie(job, problem);
-  const network = options.method.some((method) => method.startsWith('bd2n2')) && (await train(job, requestFor('bd2n2', problem)));
+  const network =
+    options.method.some((method) => method.startsWith('bd2n2')) && (await train(job, requestFor('bd2n2', problem)));
   for (const method of options.method) {
     const finder = network && method.startsWith('bd2n2') ? network : tunedRecipe('fista', problem);
     const localizer: Localizer = method === 'gaussian' ? method : { finder, refine: !method.endsWith('unrefined') };
@@ -65,9 +78,13 @@ for (const argument of positionals.length > 0 ? positionals : MOVIES) {
     const score = scoreLocalizations(found, truth, { ...source.info, pixelSizeNm: PIXEL_NM }, range);
     const covered = Array.from(score.pairs.found, (own, i) => {
       const other = score.pairs.truth[i];
-      return Number(Math.hypot(found.x[own] - truth.x[other], found.y[own] - truth.y[other]) < CIRCLE_95 * found.uncertainty[own]);
+      return Number(
+        Math.hypot(found.x[own] - truth.x[other], found.y[own] - truth.y[other]) < CIRCLE_95 * found.uncertainty[own],
+      );
     });
-    const figures = [score.jaccard, score.jaccardAt50Nm, score.rmseNm, score.efficiency].map((value) => value.toFixed(1));
+    const figures = [score.jaccard, score.jaccardAt50Nm, score.rmseNm, score.efficiency].map((value) =>
+      value.toFixed(1),
+    );
     row(name, range.count, method, ...figures, `${(100 * mean(covered)).toFixed(0)}%`);
   }
 }

@@ -20,13 +20,19 @@ export function hotPixelMap(frames: StoredFrame[], noise: number): Float32Array 
     const [x, y] = [pixel % width, Math.floor(pixel / width)];
     if (means[pixel] - means[x > 0 ? pixel - 1 : pixel + 1] < (LEAST_EXCESS * noise) / 2) continue;
     const around = [-1, 0, 1].flatMap((dy) =>
-      [-1, 0, 1].flatMap((dx) => ((dx || dy) && x + dx >= 0 && x + dx < width && y + dy >= 0 && y + dy < height ? pixel + dy * width + dx : [])),
+      [-1, 0, 1].flatMap((dx) =>
+        (dx || dy) && x + dx >= 0 && x + dx < width && y + dy >= 0 && y + dy < height ? pixel + dy * width + dx : [],
+      ),
     );
     if (around.some((other) => means[other] > means[pixel])) continue;
     // Without the extremes, which may be hot or dead themselves.
-    const levels = around.map(typical).sort((a, b) => a - b).slice(1, -1);
+    const levels = around
+      .map(typical)
+      .sort((a, b) => a - b)
+      .slice(1, -1);
     const excess = typical(pixel) - median(levels);
-    if (excess > LEAST_EXCESS * noise && excess > LEAST_SHARPNESS * (levels[levels.length - 1] - levels[0])) excesses[pixel] = excess;
+    if (excess > LEAST_EXCESS * noise && excess > LEAST_SHARPNESS * (levels[levels.length - 1] - levels[0]))
+      excesses[pixel] = excess;
   }
   return excesses;
 }

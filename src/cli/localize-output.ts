@@ -27,7 +27,8 @@ const yamlBeside = (path: string): string => path.replace(HDF5, '.yaml');
 /** Call this before long work. */
 export async function checkTableOutputs({ output, image }: TableOptions): Promise<void> {
   if (!HDF5.test(output) && !/\.csv$/i.test(output)) throw new InputError(`${output}: name the table .csv or .hdf5`);
-  if (image !== undefined && !/\.(png|tiff?)$/i.test(image)) throw new InputError(`${image}: name the image .tif or .png`);
+  if (image !== undefined && !/\.(png|tiff?)$/i.test(image))
+    throw new InputError(`${image}: name the image .tif or .png`);
   for (const path of new Set([output, yamlBeside(output), image ?? output])) await checkOutput(path);
 }
 

@@ -42,17 +42,27 @@ export function addLocalize(program: Command): void {
     .command('localize')
     .description('find the molecules in a STORM or PALM movie; all but the pixel size is estimated')
     .argument('<files...>', 'TIFF files or a folder, as one movie')
-    .requiredOption('-o, --output <OUT.csv|OUT.hdf5>', "a table for ThunderSTORM, or for Picasso with its YAML beside it")
-    .addOption(new Option('--method <name>', 'what finds the candidates; gaussian fits each spot alone').choices(METHODS).default('bd2n2'))
+    .requiredOption(
+      '-o, --output <OUT.csv|OUT.hdf5>',
+      'a table for ThunderSTORM, or for Picasso with its YAML beside it',
+    )
+    .addOption(
+      new Option('--method <name>', 'what finds the candidates; gaussian fits each spot alone')
+        .choices(METHODS)
+        .default('bd2n2'),
+    )
     .option('--pixel-size <NM>', 'needed unless the file has it', positiveArgument)
-    .option('--no-refine', "keep the candidates as they are, without the joint fit")
+    .option('--no-refine', 'keep the candidates as they are, without the joint fit')
     .option('--gain <COUNTS>', 'counts to a photon', positiveArgument)
     .option('--offset <COUNTS>', 'counts in the dark', numberArgument(finite, 'a number'))
     .option('--drift', 'correct drift, from the molecules themselves')
     .option('--merge', 'make one row of a molecule seen in consecutive frames')
     .option('--image <OUT.tif|OUT.png>', 'also render the table, ten times finer than the camera')
     .option('--truth <TRUTH.csv>', "print the SMLM challenge's scores against this table")
-    .addHelpText('after', '\nExample:\n  resolvent localize movie.tif -o molecules.csv --pixel-size 100 --drift --image figure.png');
+    .addHelpText(
+      'after',
+      '\nExample:\n  resolvent localize movie.tif -o molecules.csv --pixel-size 100 --drift --image figure.png',
+    );
   addSelectionOptions(command).action(localize);
 }
 
@@ -62,19 +72,27 @@ async function localize(paths: string[], options: Options): Promise<void> {
   const refuse = (cause: string): never => {
     throw new InputError(`${stack.name}: ${cause}.`);
   };
-  const pixelSizeNm = options.pixelSize ?? stack.pixelSizeNm ?? refuse('the file has no pixel size; give --pixel-size in nm');
-  if (stack.width * stack.height > MAX_PIXELS) refuse(`its frames are ${stack.width} × ${stack.height}, and localization takes up to 2048 × 2048`);
+  const pixelSizeNm =
+    options.pixelSize ?? stack.pixelSizeNm ?? refuse('the file has no pixel size; give --pixel-size in nm');
+  if (stack.width * stack.height > MAX_PIXELS)
+    refuse(`its frames are ${stack.width} × ${stack.height}, and localization takes up to 2048 × 2048`);
   if (options.method === 'gaussian' && !options.refine) throw new InputError('--no-refine is for bd2n2 and fista.');
   if (stack.channels > 1 && !options.channel) refuse(`it has ${stack.channels} channels; choose one with --channel`);
-  if (stack.positions > 1 && !options.position) refuse(`it has ${stack.positions} stage positions; choose one with --position`);
+  if (stack.positions > 1 && !options.position)
+    refuse(`it has ${stack.positions} stage positions; choose one with --position`);
   const range = frameRange(stack, options);
-  const truth = options.truth === undefined ? undefined : await readLocalizationsCsv(await openFile(options.truth), pixelSizeNm);
+  const truth =
+    options.truth === undefined ? undefined : await readLocalizationsCsv(await openFile(options.truth), pixelSizeNm);
   sayNotices(truth?.notices ?? []);
   await checkTableOutputs(options);
 
-  const problem = (await new Dataset(source).problem({ ...(await settingsFrom(options)), scene: 'spikes' })) as SpikesProblem;
+  const problem = (await new Dataset(source).problem({
+    ...(await settingsFrom(options)),
+    scene: 'spikes',
+  })) as SpikesProblem;
   const { psf } = problem.calibration.scene;
-  if (psf.kind === 'gaussian' && psf.sigma > MAX_WIDTH) refuse(`its spots have σ ${psf.sigma} px, and localization takes up to ${MAX_WIDTH}; bin its pixels`);
+  if (psf.kind === 'gaussian' && psf.sigma > MAX_WIDTH)
+    refuse(`its spots have σ ${psf.sigma} px, and localization takes up to ${MAX_WIDTH}; bin its pixels`);
   sayNotices(problem.calibration.notices);
   say(`Pixel size  ${significant(pixelSizeNm, 5)} nm (${options.pixelSize ? 'given' : stack.pixelSizeSource})`);
 
@@ -98,16 +116,28 @@ async function localize(paths: string[], options: Options): Promise<void> {
 
 async function localizerFor(job: Job, problem: SpikesProblem, { method, refine }: Options): Promise<Localizer> {
   if (method === 'gaussian') return method;
-  return { refine, finder: method === 'fista' ? tunedRecipe(method, problem) : await trainInView(job, requestFor(method, problem)) };
+  return {
+    refine,
+    finder: method === 'fista' ? tunedRecipe(method, problem) : await trainInView(job, requestFor(method, problem)),
+  };
 }
 
-function sayMovie({ model, spots, hotPixels }: MovieCalibration, camera: Camera, pixelSizeNm: number, given: Partial<Camera>): void {
+function sayMovie(
+  { model, spots, hotPixels }: MovieCalibration,
+  camera: Camera,
+  pixelSizeNm: number,
+  given: Partial<Camera>,
+): void {
   const { noise, level, width, brightness } = model;
   const percent = (share: number): string => `${Math.round(100 * share)}%`;
   const usual = brightness.reduce((a, b) => (b.share > a.share ? b : a));
   const assumed = 'assumed: all noise is taken for shot noise';
-  say(`Noise       σ ${noise.sigma} at ${significant(level, 4)} counts, and its variance rises by ${noise.gain} a count (estimated)`);
-  say(`Spots       σ ${significant(Math.exp(width.mean) * pixelSizeNm)} nm ± ${percent(width.deviation)}, ${significant(Math.exp(usual.mean) / camera.gain)} photons ± ${percent(usual.deviation)} (learnt from ${spots})`);
+  say(
+    `Noise       σ ${noise.sigma} at ${significant(level, 4)} counts, and its variance rises by ${noise.gain} a count (estimated)`,
+  );
+  say(
+    `Spots       σ ${significant(Math.exp(width.mean) * pixelSizeNm)} nm ± ${percent(width.deviation)}, ${significant(Math.exp(usual.mean) / camera.gain)} photons ± ${percent(usual.deviation)} (learnt from ${spots})`,
+  );
   say(`Gain        ${significant(camera.gain)} counts a photon (${given.gain === undefined ? assumed : 'given'})`);
   say(`Offset      ${significant(camera.offset, 4)} counts (${given.offset === undefined ? assumed : 'given'})`);
   if (hotPixels > 0) say(`Hot pixels  ${hotPixels}, taken as background`);

@@ -49,7 +49,12 @@ const THRESHOLDS = { joint: 3.3, single: 5 };
 const ROW_FLOATS = 12;
 const MOST_DENSITY = 0.25;
 
-export function createFitter(arena: Arena, grid: Grid, loader: FrameLoader, { width, joint, sources }: FitterPlan): Fitter {
+export function createFitter(
+  arena: Arena,
+  grid: Grid,
+  loader: FrameLoader,
+  { width, joint, sources }: FitterPlan,
+): Fitter {
   const { gpu } = arena;
   const length = gridLength(grid);
   const capacity = Math.ceil(MOST_DENSITY * length);
@@ -65,19 +70,45 @@ export function createFitter(arena: Arena, grid: Grid, loader: FrameLoader, { wi
     ...storage({ slots: 4 * length, pixels: 2 * length, cells: 2 * cellCount, tasks: 2 + capacity }),
     ...storage({ model: length, next_model: length, unsettled: length, matches: length, rows: ROW_FLOATS * capacity }),
   };
-  const kernel = (label: string, own: string[], threads: number, cost: number, constants?: Shader['constants'], more?: Bindings): Dispatch =>
+  const kernel = (
+    label: string,
+    own: string[],
+    threads: number,
+    cost: number,
+    constants?: Shader['constants'],
+    more?: Bindings,
+  ): Dispatch =>
     gpu.bind({ label, sources: [...GRID_SOURCES, ...own], constants }, { ...buffers, ...more }, threads / 128, cost);
 
   const { map, drifts } = loader.background;
-  const measure = kernel('measure', [measureSource], length, 20 * length, {}, { signal: loader.values, background: map, drifts });
+  const measure = kernel(
+    'measure',
+    [measureSource],
+    length,
+    20 * length,
+    {},
+    { signal: loader.values, background: map, drifts },
+  );
   const haze = [true, false].map((GATHER) =>
     kernel('haze', [emittersSource, hazeSource], GATHER ? cellCount : length, 300 * length, { GATHER, CELL }),
   );
-  const scales = { sparse: arena.uniform('scale', new Int32Array(4)), matched: arena.uniform('scale', packUniform([], [1, 0])) };
+  const scales = {
+    sparse: arena.uniform('scale', new Int32Array(4)),
+    matched: arena.uniform('scale', packUniform([], [1, 0])),
+  };
   const plant = (picture: GPUBuffer, SPARSE: boolean): Dispatch =>
-    kernel('plant', [emittersSource, paintSource, plantSource], length, 50 * length, { SPARSE }, { picture, scale: scales[SPARSE ? 'sparse' : 'matched'] });
+    kernel(
+      'plant',
+      [emittersSource, paintSource, plantSource],
+      length,
+      50 * length,
+      { SPARSE },
+      { picture, scale: scales[SPARSE ? 'sparse' : 'matched'] },
+    );
   const search = [
-    kernel('match', [emittersSource, matchSource], length, 1000 * length, { DEVIATIONS: THRESHOLDS[joint ? 'joint' : 'single'] }),
+    kernel('match', [emittersSource, matchSource], length, 1000 * length, {
+      DEVIATIONS: THRESHOLDS[joint ? 'joint' : 'single'],
+    }),
     plant(buffers.matches, false),
   ];
   const firstSearch = sources ? [plant(sources, true)] : search;
@@ -108,8 +139,18 @@ export function createFitter(arena: Arena, grid: Grid, loader: FrameLoader, { wi
       model = next;
       const { noise, level, brightness } = model;
       const parts = (value: (part: SpotModel['brightness'][number]) => number): number[] => brightness.map(value);
-      const mixture = [...parts(({ share }) => share), ...parts(({ mean }) => mean - Math.log(noise.sigma)), ...parts(({ deviation }) => deviation)];
-      gpu.write(buffers.prior, packUniform([0, 0], [...mixture, model.width.mean, model.width.deviation, model.density, noise.gain / noise.sigma]));
+      const mixture = [
+        ...parts(({ share }) => share),
+        ...parts(({ mean }) => mean - Math.log(noise.sigma)),
+        ...parts(({ deviation }) => deviation),
+      ];
+      gpu.write(
+        buffers.prior,
+        packUniform(
+          [0, 0],
+          [...mixture, model.width.mean, model.width.deviation, model.density, noise.gain / noise.sigma],
+        ),
+      );
       gpu.write(buffers.units, packUniform([], [noise.sigma, level]));
       // A spot this bright is 2.5 deviations of the matched filter.
       gpu.write(scales.sparse, packUniform([], [noise.sigma, 2.5 * Math.sqrt(4 * Math.PI) * width]));

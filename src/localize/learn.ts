@@ -22,7 +22,12 @@ export function learntFrom(spots: Spot[], model: SpotModel, frame: { width: numb
   const widths = whole.map(({ width, variances }) => withoutPrior(Math.log(width), variances.width, model.width));
   return {
     ...model,
-    width: normalFor(widths, widths.map(() => 1), model.width, LEAST_DEVIATION.width),
+    width: normalFor(
+      widths,
+      widths.map(() => 1),
+      model.width,
+      LEAST_DEVIATION.width,
+    ),
     brightness: mixtureFor(whole, model),
     density: densityAround(whole, spots, NEIGHBOURHOOD * Math.exp(model.width.mean)),
   };
@@ -41,8 +46,13 @@ function normalFor(evidence: Evidence[], shares: number[], start: LogNormal, lea
     sum(weights.map((weight, i) => shares[i] * weight ** power));
   const centre = average(1, ({ value }) => value);
   // A few spots that are not what they seem must not widen it.
-  const spread = average(2, ({ value, variance }) => Math.min((value - centre) ** 2, 9 * (variance + start.deviation ** 2)) - variance);
-  return Number.isFinite(centre + spread) ? { mean: centre, deviation: Math.sqrt(Math.max(spread, leastDeviation ** 2)) } : start;
+  const spread = average(
+    2,
+    ({ value, variance }) => Math.min((value - centre) ** 2, 9 * (variance + start.deviation ** 2)) - variance,
+  );
+  return Number.isFinite(centre + spread)
+    ? { mean: centre, deviation: Math.sqrt(Math.max(spread, leastDeviation ** 2)) }
+    : start;
 }
 
 function responsibilities(parts: SpotModel['brightness'], { value, variance }: Evidence): number[] {
@@ -57,7 +67,9 @@ function mixtureFor(spots: Spot[], { brightness }: SpotModel): SpotModel['bright
   const evidence = spots.map(({ brightness: own, variances }) => {
     const value = Math.log(own);
     // The fit saw the mixture as this one normal distribution.
-    const precisions = responsibilities(brightness, { value, variance: 0 }).map((share, k) => share / brightness[k].deviation ** 2);
+    const precisions = responsibilities(brightness, { value, variance: 0 }).map(
+      (share, k) => share / brightness[k].deviation ** 2,
+    );
     const centre = sum(precisions.map((precision, k) => precision * brightness[k].mean)) / sum(precisions);
     return withoutPrior(value, variances.brightness, { mean: centre, deviation: 1 / Math.sqrt(sum(precisions)) });
   });
@@ -66,7 +78,12 @@ function mixtureFor(spots: Spot[], { brightness }: SpotModel): SpotModel['bright
     const shares = evidence.map((item) => responsibilities(parts, item));
     const broadShare = clamp(mean(shares.map(([, broad]) => broad)), LEAST_BROAD_SHARE, 0.9);
     parts = parts.map((part, k) => ({
-      ...normalFor(evidence, shares.map((pair) => pair[k]), part, k === 0 ? LEAST_DEVIATION.core : LEAST_DEVIATION.broad),
+      ...normalFor(
+        evidence,
+        shares.map((pair) => pair[k]),
+        part,
+        k === 0 ? LEAST_DEVIATION.core : LEAST_DEVIATION.broad,
+      ),
       share: k === 0 ? 1 - broadShare : broadShare,
     })) as SpotModel['brightness'];
   }
@@ -79,6 +96,9 @@ function densityAround(some: Spot[], all: Spot[], radius: number): number {
   const every = Math.ceil(some.length / 2000);
   const counts = some
     .filter((_, i) => i % every === 0)
-    .map(({ frame, x, y }) => (byFrame.get(frame) ?? []).filter((other) => Math.hypot(other.x - x, other.y - y) < radius).length - 1);
+    .map(
+      ({ frame, x, y }) =>
+        (byFrame.get(frame) ?? []).filter((other) => Math.hypot(other.x - x, other.y - y) < radius).length - 1,
+    );
   return Math.max(mean(counts) / (Math.PI * radius * radius), 1e-3);
 }

@@ -200,3 +200,13 @@ test('a colour picture is blurred, refused without its PSF, and restored to TIFF
     expect(png.values.every((value, i) => value === Math.round(Math.min(255, Math.max(0, tiff.values[i]))))).toBe(true);
   }
 });
+
+test('localize needs a pixel size, and then gives a table, its scores and a figure', () => {
+  const refusal = attempt('localize spikes.tif -o none.csv');
+  expect([refusal.status, refusal.stderr]).toEqual([2, expect.stringMatching(/spikes.tif: .*give --pixel-size/)]);
+  run('simulate blinking -o blinks.tif --truth blinks.csv --size 40x36 --frames 20 --count 6');
+  const { stdout } = run('localize blinks.tif -o found.csv --method fista --truth blinks.csv --image found.png');
+  expect(Number(/efficiency ([\d.]+)/.exec(stdout)[1])).toBeGreaterThan(60);
+  expect(readFileSync(join(folder, 'found.csv'), 'utf8')).toMatch(/^"id","frame","x \[nm\]","y \[nm\]".*\n1,1,/);
+  expect(readFileSync(join(folder, 'found.png')).readUInt32BE(16)).toBe(400);
+});

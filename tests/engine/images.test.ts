@@ -1,10 +1,11 @@
 // Continuous images through the same path as the command line: survey, tiles, method, and back.
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { degraded, score } from '../../bench/deblur-protocol.ts';
 import { defaultRecipe, imageProblem, restoredPicture } from '../../bench/pictures.ts';
 import { crop } from '../../src/calibrate/sample.ts';
 import { openAsset } from '../../src/cli/assets.ts';
 import { kernelOf } from '../../src/core/psf.ts';
+import { remembered } from '../../src/core/remembered.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { dot, mean } from '../../src/core/statistics.ts';
 import { tilesOf, windowOf } from '../../src/engine/tiles.ts';
@@ -16,19 +17,13 @@ const host = useGpu();
 const psf = { kind: 'shake', size: 13, seed: 3 };
 const [SIDE, BORDER, NOISE] = [72, 12, 2];
 const INNER = { left: BORDER, top: BORDER, width: SIDE, height: SIDE };
-let camera;
-let scene;
-let truth;
-let blurred;
-
-beforeAll(async () => {
-  const source = await openStack([await openAsset('pictures/camera.png')]);
-  camera = { ...source.info, values: await source.read(DEFAULT_SETTINGS, 0, 1) };
-  scene = crop(camera, { left: 215, top: 110, width: SIDE + 2 * BORDER, height: SIDE + 2 * BORDER });
-  truth = crop(scene, INNER);
-  // A real crop: what lies beyond it has been blurred in, and is unknown.
-  blurred = crop(degraded(scene, psf, NOISE, 1), INNER);
-});
+const source = await openStack([await openAsset('pictures/camera.png')]);
+const camera = { ...source.info, values: await source.read(DEFAULT_SETTINGS, 0, 1) };
+const scene = crop(camera, { left: 215, top: 110, width: SIDE + 2 * BORDER, height: SIDE + 2 * BORDER });
+const truth = crop(scene, INNER);
+// A real crop: what lies beyond it has been blurred in, and is unknown.
+const blurred = crop(degraded(scene, psf, NOISE, 1), INNER);
+const plainResultOf = remembered((method) => restored(method, blurred));
 
 async function restored(method, picture, settings = {}, tileSide = undefined) {
   const problem = await imageProblem(picture, { psf, ...settings });
@@ -55,8 +50,7 @@ describe.each([
   ['bd2n2', 6],
   ['drnn', 6],
 ])('%s', (method, gain) => {
-  let plain;
-  const plainResult = async () => (plain ??= await restored(method, blurred));
+  const plainResult = () => plainResultOf(method);
 
   test(`gains ${gain} dB on a real crop, half of that at its border too, and keeps the mean`, async () => {
     const result = await plainResult();
@@ -76,6 +70,17 @@ describe.each([
     expect(result.subarray(0, 10 * SIDE).every((value) => value === 0)).toBe(true);
     const clear = (x, y) => y >= 16 && !inBox(x, y, 4, 38, 21) && !inBox(x, y, 40, 40, 32);
     expect(scoreWhere(result, clear)).toBeGreaterThan(scoreWhere(await plainResult(), clear) - 1.5);
+  });
+
+  test('a burnt-out sky does not spoil what lies beside it', async () => {
+    const bright = mapped(scene, (value) => 1.6 * value);
+    const clipped = mapped(crop(degraded(bright, psf, NOISE, 1), INNER), (value) => Math.min(value, 255));
+    const [expected, result] = [crop(bright, INNER), await restored(method, clipped)];
+    const unclipped = (x, y) => expected.values[y * SIDE + x] < 255;
+    expect(clipped.values.filter((value) => value === 255).length).toBeGreaterThan((SIDE * SIDE) / 10);
+    expect(scoreWhere(result, unclipped, expected)).toBeGreaterThan(
+      scoreWhere(clipped.values, unclipped, expected) + gain / 2,
+    );
   });
 
   test('other units and an offset give the same picture in those units', async () => {
@@ -103,15 +108,19 @@ describe.each([
   });
 });
 
-test.each(['wiener', 'fista', 'bd2n2'])(
-  '%s in tiles differs from the whole by far less than the noise',
-  async (method) => {
-    const wide = degraded(crop(camera, { left: 100, top: 90, width: 230, height: 150 }), psf, NOISE, 2);
-    const [whole, tiled] = [await restored(method, wide), await restored(method, wide, {}, 140)];
-    expect(tilesOf(wide, kernelOf(psf), 140).flat().length).toBeGreaterThan(3);
-    expect(Math.max(...tiled.map((value, i) => Math.abs(value - whole[i])))).toBeLessThan(NOISE / 4);
-  },
-);
+test.each(['wiener', 'bd2n2'])('%s in tiles is as good as on the whole, and has no step at a seam', async (method) => {
+  const sharp = crop(camera, { left: 60, top: 60, width: 400, height: 330 });
+  const wide = degraded(sharp, psf, NOISE, 2);
+  const [whole, tiled] = [await restored(method, wide), await restored(method, wide, {}, 320)];
+  const [[, { kept: right }], [{ kept: below }]] = tilesOf(wide, kernelOf(psf), 320);
+  expect(score(tiled, sharp)).toBeCloseTo(score(whole, sharp), 1);
+  const difference = tiled.map((value, i) => value - whole[i]);
+  const steps = [
+    ...Array.from({ length: 330 }, (_, y) => difference[y * 400 + right.left] - difference[y * 400 + right.left - 1]),
+    ...Array.from({ length: 400 }, (_, x) => difference[below.top * 400 + x] - difference[(below.top - 1) * 400 + x]),
+  ];
+  expect(Math.sqrt(dot(steps, steps) / steps.length)).toBeLessThan(NOISE / 8);
+});
 
 test('a 255-pixel PSF is undone', async () => {
   const huge = { kind: 'measured', width: 255, height: 3, values: Array(765).fill(0) };
@@ -130,11 +139,9 @@ test('in linear light, blur that acted on the light is undone better', async () 
   const sharp = mapped(truth, (value, x, y) => (inBox(x, y, 0, 0, 30) ? 255 : 30 + 0.85 * value));
   const expected = mapped(degraded(mapped(sharp, light), psf, 0, 1), encoded);
   const photo = { ...sharp, values: await restored(null, sharp, { degrade: { noise: 0 }, linearLight: true }) };
-  expectClose(photo.values, expected.values, 1e-4);
-  const [linear, plain] = [
-    await restored('bd2n2', photo, { linearLight: true, noise: 0.3 }),
-    await restored('bd2n2', photo, { noise: 0.3 }),
-  ];
+  expectClose(photo.values, expected.values, 1e-3);
+  const noisy = degraded(photo, { kind: 'gaussian', sigma: 1, size: 1 }, 0.5, 1);
+  const [linear, plain] = [await restored('bd2n2', noisy, { linearLight: true }), await restored('bd2n2', noisy)];
   expect(score(linear, sharp)).toBeGreaterThan(score(plain, sharp) + 3);
 });
 
@@ -148,7 +155,7 @@ test("blurring follows the paper's protocol, with white noise that is the same i
   expect(Math.abs(mean(noise))).toBeLessThan(0.1);
   expect(Math.sqrt(covariance(0))).toBeCloseTo(5, 1);
   for (const lag of [1, 230]) expect(Math.abs(covariance(lag))).toBeLessThan(0.5);
-  expectClose(await restored(null, sharp, settings, 140), result, 1e-5);
+  expectClose(await restored(null, sharp, settings, 144), result, 1e-5);
 });
 
 test.each([

@@ -65,7 +65,11 @@ function firstGuess({ calibration, survey }: SpikesProblem): SpotModel {
   };
 }
 
-async function sampleOf({ source, settings, calibration }: SpikesProblem): Promise<{ samples: Samples; frames: number }> {
+async function sampleOf({
+  source,
+  settings,
+  calibration,
+}: SpikesProblem): Promise<{ samples: Samples; frames: number }> {
   const { width, height, frames: total } = source.info;
   const wanted = Math.min(SAMPLE.spots / calibration.scene.sources.density, SAMPLE.mostPixels);
   const frames = clamp(Math.round(wanted / (width * height)), 1, total);

@@ -32,7 +32,9 @@ export async function* localizeStack(
     fitter.setModel(joint ? model : withoutBeliefs(model));
     const isPlausible = ({ x, y, width, variances }: Spot): boolean =>
       Math.min(x, y, source.info.width - 1 - x, source.info.height - 1 - y) >= -0.5 &&
-      (joint || Math.abs(Math.log(width) - model.width.mean) < Math.log(WIDTH_TOLERANCE) + 2 * Math.hypot(model.width.deviation, Math.sqrt(variances.width)));
+      (joint ||
+        Math.abs(Math.log(width) - model.width.mean) <
+          Math.log(WIDTH_TOLERANCE) + 2 * Math.hypot(model.width.deviation, Math.sqrt(variances.width)));
 
     let batch = 0;
     for await (const samples of prefetched(source, settings, batches)) {

@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { cholesky, solveCholesky } from '../../src/core/cholesky.ts';
+import { seededRandom } from '../../src/core/random.ts';
+import { createFitter } from '../../src/localize/fitter.ts';
+import { createFrameLoader } from '../../src/operators/frames.ts';
+import { useGpu } from '../support/gpu.ts';
+
+const host = useGpu();
+const [SIDE, WIDTH, BACKGROUND, PHOTONS] = [21, 1.15, 30, 2000];
+const core = { mean: Math.log(PHOTONS), deviation: 0.3 };
+/** Pure shot noise, in photons. */
+const model = {
+  noise: { sigma: Math.sqrt(BACKGROUND), gain: 1 },
+  level: BACKGROUND,
+  width: { mean: Math.log(WIDTH), deviation: 0.05 },
+  brightness: [
+    { ...core, share: 0.5 },
+    { ...core, share: 0.5 },
+  ],
+  density: 0.01,
+};
+
+/** Each emitter is log brightness, log width, x and y. */
+function expectedCounts(unknowns, shift = 0) {
+  return Float64Array.from({ length: SIDE * SIDE }, (_, i) => {
+    let total = BACKGROUND + shift;
+    for (let k = 0; k < unknowns.length; k += 4) {
+      const [logBrightness, logWidth, x, y] = unknowns.slice(k, k + 4);
+      const [variance, squared] = [Math.exp(2 * logWidth), ((i % SIDE) - x) ** 2 + (Math.floor(i / SIDE) - y) ** 2];
+      total += Math.exp(logBrightness - squared / (2 * variance)) / (2 * Math.PI * variance);
+    }
+    return total;
+  });
+}
+
+function frameOf(places, seed) {
+  const random = seededRandom(seed);
+  return Float32Array.from(expectedCounts(places.flatMap((place) => [core.mean, model.width.mean, ...place])), (mean) =>
+    random.poisson(mean),
+  );
+}
+
+async function fitted(frames) {
+  const { arena, job } = host;
+  const grid = { width: SIDE, height: SIDE, margin: 2, frames: frames.length };
+  const loader = createFrameLoader(arena, grid, 'float32');
+  loader.setMap(new Float32Array(SIDE * SIDE).fill(BACKGROUND));
+  await loader.load(
+    job,
+    Float32Array.from(frames.flatMap((frame) => [...frame])),
+    Float32Array.from(frames.flatMap(() => [0, 1])),
+  );
+  const fitter = createFitter(arena, grid, loader, { width: WIDTH, joint: true });
+  fitter.setModel(model);
+  await fitter.begin(job);
+  await fitter.settle(job);
+  await fitter.lookAgain(job);
+  await fitter.settle(job);
+  return fitter.spots(job);
+}
+
+/** The Poisson posterior's Newton step and covariance in float64, over the whole frame, by finite differences. */
+function oracle(frame, spots) {
+  const unknowns = spots.flatMap(({ brightness, width, x, y }) => [Math.log(brightness), Math.log(width), x, y]);
+  const n = unknowns.length;
+  const expected = expectedCounts(unknowns);
+  const slopes = unknowns.map((_, j) =>
+    expectedCounts(unknowns.map((value, i) => value + (i === j ? 1e-6 : 0))).map(
+      (value, i) => (value - expected[i]) / 1e-6,
+    ),
+  );
+  const priors = unknowns.map((_, j) => [core, model.width][j % 4]);
+  const gradient = slopes.map((slope, j) =>
+    slope.reduce(
+      (sum, value, i) => sum + value * (1 - frame[i] / expected[i]),
+      priors[j] ? (unknowns[j] - priors[j].mean) / priors[j].deviation ** 2 : 0,
+    ),
+  );
+  const fisher = Float64Array.from({ length: n * n }, (_, at) => {
+    const [r, c] = [Math.floor(at / n), at % n];
+    return slopes[r].reduce(
+      (sum, value, i) => sum + (value * slopes[c][i]) / expected[i],
+      r === c && priors[r] ? priors[r].deviation ** -2 : 0,
+    );
+  });
+  const factor = cholesky(fisher, n);
+  const variances = unknowns.map(
+    (_, j) =>
+      solveCholesky(
+        factor,
+        unknowns.map((_, i) => Number(i === j)),
+      )[j],
+  );
+  return { step: solveCholesky(factor, gradient), variances };
+}
+
+test.each([
+  ['one emitter', [[10.3, 9.6]]],
+  [
+    'two that make one peak',
+    [
+      [9.6, 10.2],
+      [10.9, 11.1],
+    ],
+  ],
+  [
+    'three in a row',
+    [
+      [8, 8.2],
+      [9.7, 9.6],
+      [11.1, 11.5],
+    ],
+  ],
+])('%s: found, at the maximum of the posterior, with its uncertainty', async (_, places) => {
+  const frame = frameOf(places, 1);
+  const spots = (await fitted([frame])).sort((a, b) => a.x - b.x);
+  expect(spots).toHaveLength(places.length);
+  const { step, variances } = oracle(frame, spots);
+  for (const [k, { x, y, variances: own }] of spots.entries()) {
+    const place = (variances[4 * k + 2] + variances[4 * k + 3]) / 2;
+    expect(Math.hypot(x - places[k][0], y - places[k][1])).toBeLessThan(3.5 * Math.sqrt(place));
+    expect(Math.abs(own.place / place - 1)).toBeLessThan(0.06);
+    expect(Math.abs(own.brightness / variances[4 * k] - 1)).toBeLessThan(0.1);
+    for (const axis of [2, 3]) expect(Math.abs(step[4 * k + axis])).toBeLessThan(0.3 * Math.sqrt(place));
+  }
+});
+
+test('noise alone gives nothing, and a frame gives the same in any batch, to the bit', async () => {
+  const random = seededRandom(2);
+  const crowd = frameOf(
+    Array.from({ length: 14 }, () => [random.uniform(0, SIDE), random.uniform(0, SIDE)]),
+    3,
+  );
+  const alone = await fitted([crowd]);
+  const together = await fitted([frameOf([], 4), frameOf([], 5), crowd]);
+  expect(alone.length).toBeGreaterThan(10);
+  expect(together).toEqual(alone.map((spot) => ({ ...spot, frame: 2 })));
+});
