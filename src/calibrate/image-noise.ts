@@ -60,7 +60,7 @@ export function imageNoise(frames: StoredFrame[], { extent, clipped }: ValueRang
   const isCompressed = info.lossy || (edges.contrast > FORMER_JPEG && edges.variance > white / 2);
   const isEven = typical < flattest * (info.colour ? SMOOTHED.colourSpread : SMOOTHED.greySpread);
   const isSmoothed = isCompressed || (isEven && flattest > SMOOTHED.excess * white);
-  const broad = FLAT_GAIN * flattest + (isCompressed ? BLOCK_EDGE_WEIGHT * edges.variance : 0);
+  const broad = FLAT_GAIN * flattest + (isCompressed ? BLOCK_EDGE_WEIGHT * blockinessOf(patches).variance : 0);
   return { sigma: Math.sqrt(isSmoothed ? Math.max(white, broad) : white), isSmoothed };
 }
 

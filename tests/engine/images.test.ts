@@ -122,6 +122,12 @@ test.each(['wiener', 'bd2n2'])('%s in tiles is as good as on the whole, and has 
   expect(Math.sqrt(dot(steps, steps) / steps.length)).toBeLessThan(NOISE / 8);
 });
 
+test("the straight edges of black regions are not taken for a JPEG's blocks", async () => {
+  const boxed = mapped(blurred, (value, x, y) => (y < 10 || inBox(x, y, 30, 30, 20) ? 0 : value));
+  const { noise } = (await imageProblem(boxed, { psf })).calibration.scene;
+  expect(noise.sigma / NOISE).toBeLessThan(1.25);
+});
+
 test('a 255-pixel PSF is undone', async () => {
   const huge = { kind: 'measured', width: 255, height: 3, values: Array(765).fill(0) };
   Object.assign(huge.values, { 0: 0.1, 382: 0.8, 764: 0.1 });

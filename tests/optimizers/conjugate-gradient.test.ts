@@ -69,5 +69,5 @@ test('a right side of zero gives zero, not NaN', async () => {
 });
 
 test('more unknowns than the workgroup holds are refused', () => {
-  expect(() => createConjugateGradient(host.arena, { size: 1025 })).toThrow('at most 1024 unknowns');
+  expect(() => createConjugateGradient(host.arena, { size: 2049 })).toThrow('at most 2048 unknowns');
 });
