@@ -35,13 +35,15 @@ const { values: options, positionals: chosen } = parseArgs({
   options: {
     validation: { type: 'boolean' },
     kernel: { type: 'string', multiple: true, default: ['paper_kernel1', 'paper_kernel2'] },
+    picture: { type: 'string', multiple: true },
     model: { type: 'string', multiple: true, default: [] },
   },
   allowPositionals: true,
 });
 const gpu = await openGpu({ defaultLimits: true });
 const job = new Job(gpu);
-const pictures = await readSplit(options.validation ? 'validation' : 'test');
+const split = await readSplit(options.validation ? 'validation' : 'test');
+const pictures = split.filter(({ name }) => options.picture?.includes(name) ?? true);
 const cases = await Promise.all(
   options.kernel.map(async (name, k) => {
     const psf = await readKernel(name);
@@ -118,7 +120,7 @@ if (wanted('reference')) {
     return mirrored((await adaptDrnn(job, trunk, { psf, noise: { sigma: NOISE, gain: 0 }, scale: PEAK })).layers);
   });
 }
-if (!options.validation) {
+if (!options.validation && !options.picture) {
   for (const [name, means] of Object.entries(PAPER))
     row(
       `The paper: ${name}`,

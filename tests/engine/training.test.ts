@@ -12,6 +12,7 @@ import { requestFor, requestKey, requestOf, train, untrainedModel } from '../../
 import { readModelFile } from '../../src/formats/model-file.ts';
 import { Job } from '../../src/gpu/job.ts';
 import { PAPER_SPIKES, simulatedSource, simulatePairs } from '../../src/simulate/movies.ts';
+import { expectClose } from '../support/close.ts';
 import { useGpu } from '../support/gpu.ts';
 
 const device = useGpu();
@@ -100,4 +101,21 @@ test.each([
   expect(model.training.steps).toBe(untrainedModel(requestOf(model)).training.plannedSteps);
   const fista = await decibels(problem, tunedRecipe('fista', problem), movie, 0, 4);
   expect(await decibels(problem, model, movie, 0, 4)).toBeGreaterThan(fista + gain);
+});
+
+test('point sources in tiles come out as in whole frames, under a background that varies', async () => {
+  const problem = await problemOf(
+    { ...MOVIE_SAMPLES.storm.spec, width: 230, height: 170, frames: 3, count: 300 },
+    { iterations: 10 },
+  );
+  const recipe = tunedRecipe('fista', problem);
+  const bands = [];
+  for await (const band of restoreStack(
+    new Job(device.gpu),
+    { problem, recipe, tileSide: 160 },
+    { first: 1, count: 2 },
+  ))
+    bands.push(band);
+  expect(bands.length).toBeGreaterThan(2);
+  expectClose(new Float32Array(await new Blob(bands).arrayBuffer()), await restored(problem, recipe, 1, 2), 1e-3);
 });
