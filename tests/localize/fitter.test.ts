@@ -59,29 +59,31 @@ async function fitted(frames) {
   return fitter.spots(job);
 }
 
-/** The Poisson posterior's Newton step and covariance in float64, over the whole frame, by finite differences. */
+/** The Poisson posterior's Newton step and covariance in float64, by finite differences. The background's shift is last. */
 function oracle(frame, spots) {
-  const unknowns = spots.flatMap(({ brightness, width, x, y }) => [Math.log(brightness), Math.log(width), x, y]);
+  const own = spots.flatMap(({ brightness, width, x, y }) => [Math.log(brightness), Math.log(width), x, y]);
+  const unknowns = [...own, spots[0].background - BACKGROUND];
   const n = unknowns.length;
-  const expected = expectedCounts(unknowns);
+  const inWindow = (place, axis) =>
+    place >= Math.round(Math.min(...spots.map((spot) => spot[axis])) - 2.7 * WIDTH) &&
+    place <= Math.round(Math.max(...spots.map((spot) => spot[axis])) + 2.7 * WIDTH);
+  const seen = (values) => values.filter((_, i) => inWindow(i % SIDE, 'x') && inWindow(Math.floor(i / SIDE), 'y'));
+  const countsAt = (point) => seen(expectedCounts(point.slice(0, -1), point.at(-1)));
+  const [counts, expected] = [seen(frame), countsAt(unknowns)];
   const slopes = unknowns.map((_, j) =>
-    expectedCounts(unknowns.map((value, i) => value + (i === j ? 1e-6 : 0))).map(
-      (value, i) => (value - expected[i]) / 1e-6,
-    ),
+    countsAt(unknowns.map((value, i) => value + (i === j ? 1e-6 : 0))).map((value, i) => (value - expected[i]) / 1e-6),
   );
-  const priors = unknowns.map((_, j) => [core, model.width][j % 4]);
+  const priors = [...own.map((_, j) => [core, model.width][j % 4]), { mean: 0, deviation: 0.25 * model.noise.sigma }];
+  const precision = (j) => (priors[j] ? priors[j].deviation ** -2 : 0);
   const gradient = slopes.map((slope, j) =>
     slope.reduce(
-      (sum, value, i) => sum + value * (1 - frame[i] / expected[i]),
-      priors[j] ? (unknowns[j] - priors[j].mean) / priors[j].deviation ** 2 : 0,
+      (sum, value, i) => sum + value * (1 - counts[i] / expected[i]),
+      precision(j) * (unknowns[j] - (priors[j]?.mean ?? 0)),
     ),
   );
   const fisher = Float64Array.from({ length: n * n }, (_, at) => {
     const [r, c] = [Math.floor(at / n), at % n];
-    return slopes[r].reduce(
-      (sum, value, i) => sum + (value * slopes[c][i]) / expected[i],
-      r === c && priors[r] ? priors[r].deviation ** -2 : 0,
-    );
+    return slopes[r].reduce((sum, value, i) => sum + (value * slopes[c][i]) / expected[i], r === c ? precision(r) : 0);
   });
   const factor = cholesky(fisher, n);
   const variances = unknowns.map(
@@ -104,11 +106,11 @@ test.each([
     ],
   ],
   [
-    'three in a row',
+    'three close together',
     [
       [8, 8.2],
       [9.7, 9.6],
-      [11.1, 11.5],
+      [10.4, 7.5],
     ],
   ],
 ])('%s: found, at the maximum of the posterior, with its uncertainty', async (_, places) => {
