@@ -26,8 +26,8 @@ export default function DictionaryDialog({ onClose }: { onClose(): void }): Reac
             <IconButton icon="close" label="Close" onPress={onClose} />
           </div>
           <p className="note">
-            A tile for each of some units in the last hidden layer, in the same place in all three mosaics. Each tile
-            has its own contrast.
+            A tile for each of the last hidden layer's units that best match their own atom, in the same place in all
+            three mosaics. Each tile has its own contrast.
           </p>
           <Mosaics />
         </Dialog>

@@ -92,7 +92,7 @@ async function localize(paths: string[], options: Options): Promise<void> {
   })) as SpikesProblem;
   const { psf } = problem.calibration.scene;
   if (psf.kind === 'gaussian' && psf.sigma > MAX_WIDTH)
-    refuse(`its spots have σ ${psf.sigma} px, and localization takes up to ${MAX_WIDTH}; bin its pixels`);
+    refuse(`nothing in it is narrower than σ ${psf.sigma} px, and localization takes spots up to ${MAX_WIDTH}`);
   sayNotices(problem.calibration.notices);
   say(`Pixel size  ${significant(pixelSizeNm, 5)} nm (${options.pixelSize ? 'given' : stack.pixelSizeSource})`);
 

@@ -1,4 +1,5 @@
 import { hotPixelMap } from '../../calibrate/hot-pixels.ts';
+import { steadyLight } from '../../calibrate/steady-light.ts';
 import { readSpread, spread } from '../../calibrate/stored-frames.ts';
 import { psfWidth } from '../../core/psf.ts';
 import type { Samples } from '../../core/stack.ts';
@@ -12,7 +13,7 @@ import { createRig } from './rig.ts';
 
 export interface MovieCalibration {
   model: SpotModel;
-  /** What to add to the survey's background, which misses hot pixels and is too high where no pixel is ever dark. */
+  /** What to add to the survey's background, which misses hot pixels and patches of haze, and is too high where no pixel is ever dark. */
   correction: Float32Array;
   hotPixels: number;
   /** How many the model was learnt from. */
@@ -20,16 +21,19 @@ export interface MovieCalibration {
 }
 
 const SAMPLE = { spots: 2500, mostPixels: 2 ** 18 };
-const FRAMES_FOR_HOT_PIXELS = 48;
+const FRAMES_FOR_STEADY_LIGHT = 48;
 const ROUNDS = 6;
 
 /** Makes the survey's rough figures exact, by fitting a sample of frames and learning from the fit, in turns. */
 export function calibrateMovie(job: Job, problem: SpikesProblem): Promise<MovieCalibration> {
   return Arena.during(job.gpu, async (arena) => {
-    const { source, settings, calibration } = problem;
-    const hot = hotPixelMap(await readSpread(source, [settings], FRAMES_FOR_HOT_PIXELS), calibration.scene.noise.sigma);
+    const { source, settings, calibration, background } = problem;
+    const { psf, noise } = calibration.scene;
+    const history = await readSpread(source, [settings], FRAMES_FOR_STEADY_LIGHT);
+    const hot = hotPixelMap(history, noise.sigma);
+    const steady = steadyLight(history, background, hot, noise, psfWidth(psf)).map((level, i) => level + hot[i]);
     const { samples, frames } = await sampleOf(problem);
-    const { grid, fitter, load } = createRig(arena, problem, { frames, joint: true, correction: hot });
+    const { grid, fitter, load } = createRig(arena, problem, { frames, joint: true, correction: steady });
     let model = firstGuess(problem);
     let spots = 0;
     fitter.setModel(model);
@@ -44,7 +48,7 @@ export function calibrateMovie(job: Job, problem: SpikesProblem): Promise<MovieC
       fitter.setModel(model);
       await fitter.lookAgain(job);
     }
-    const correction = (await fitter.meanBackground()).map((level, i) => level - before[i] + hot[i]);
+    const correction = (await fitter.meanBackground()).map((level, i) => level - before[i] + steady[i]);
     return { model, correction, spots, hotPixels: hot.reduce((count, excess) => count + Number(excess > 0), 0) };
   });
 }
