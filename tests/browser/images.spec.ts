@@ -60,6 +60,10 @@ test('a PSF is drawn with the pointer or the keys, and blurs a sharp picture', a
     expect(await app.psnr(name), name).toBeGreaterThan((await app.psnr('Blurred')) + 1);
   }
 
+  // With a truth the menu is taller than the room beside a lower panel's title.
+  await app.show('Wiener', 'Truth');
+  await expect(app.panel('Truth')).toBeVisible();
+
   await app.select('Draw');
   const pad = page.getByRole('application', { name: 'Drawing of the PSF' });
   await pad.hover({ position: { x: 30, y: 60 } });
