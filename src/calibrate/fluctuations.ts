@@ -1,5 +1,6 @@
 import type { Plane } from '../core/stack.ts';
 import { dot } from '../core/statistics.ts';
+import { meanFrame } from './stored-frames.ts';
 
 /**
  * Molecules blink independently, so without the mean frame the correlation between pixels is the PSF's own,
@@ -7,8 +8,7 @@ import { dot } from '../core/statistics.ts';
  */
 export function fluctuations(frames: Plane[], noise: number): Plane[] | null {
   const { length } = frames[0].values;
-  const average = new Float32Array(length);
-  for (const { values } of frames) for (let i = 0; i < length; i++) average[i] += values[i] / frames.length;
+  const average = meanFrame(frames);
   const changes = frames.map((frame) => {
     const values = new Float32Array(length);
     for (let i = 0; i < length; i++) values[i] = frame.values[i] - average[i];

@@ -1,5 +1,5 @@
 import { median } from '../core/statistics.ts';
-import type { StoredFrame } from './stored-frames.ts';
+import { meanFrame, type StoredFrame } from './stored-frames.ts';
 
 const FEWEST_FRAMES = 5;
 /** In deviations of the noise. Below this a pixel cannot pass for a spot. */
@@ -12,8 +12,7 @@ export function hotPixelMap(frames: StoredFrame[], noise: number): Float32Array 
   const { width, height } = frames[0];
   const excesses = new Float32Array(width * height);
   if (frames.length < FEWEST_FRAMES) return excesses;
-  const means = new Float32Array(width * height);
-  for (const { values } of frames) for (let i = 0; i < means.length; i++) means[i] += values[i] / frames.length;
+  const means = meanFrame(frames);
   const typical = (pixel: number): number => median(frames.map(({ values }) => values[pixel]));
 
   for (let pixel = 0; pixel < means.length; pixel++) {

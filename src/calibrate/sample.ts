@@ -1,5 +1,6 @@
 import type { PixelSource, Plane, Region, Samples, Series } from '../core/stack.ts';
 import { clamp, median } from '../core/statistics.ts';
+import { spread } from './stored-frames.ts';
 
 /** Frames from all through a stack, few enough to study on the CPU. */
 export interface StackSample {
@@ -22,8 +23,8 @@ export async function sampleStack(source: PixelSource, series: Series): Promise<
   const count = Math.min(total, clamp(Math.floor(SAMPLE_PIXELS / (width * height)), fewest, MOST_FRAMES));
   let hasGaps = false;
   const frames = await Promise.all(
-    Array.from({ length: count }, async (_, i) => {
-      const values = new Float32Array(await source.read(series, Math.floor(((i + 0.5) * total) / count), 1));
+    spread(count, total).map(async (frame) => {
+      const values = new Float32Array(await source.read(series, frame, 1));
       if (sampleType.startsWith('float') && !values.every(Number.isFinite)) {
         hasGaps = true;
         const typical = median(values.filter(Number.isFinite)) || 0;

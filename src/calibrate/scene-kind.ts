@@ -3,6 +3,7 @@ import type { SceneKind } from '../core/scene.ts';
 import type { PixelSource, Plane, Series } from '../core/stack.ts';
 import { type Curvature, curvatureOf, halved } from './curvature.ts';
 import { scenePatches } from './scene-patches.ts';
+import { meanFrame } from './stored-frames.ts';
 
 export interface SceneGuess {
   kind: SceneKind;
@@ -57,11 +58,7 @@ function isBlank([fine, ...coarser]: Curvature[]): boolean {
 
 /** Each frame less the mean of all, which takes away any steady structure under the molecules. */
 function changesOf(frames: Plane[][]): Plane[][] {
-  const means = frames[0].map(({ values: { length } }, patch) => {
-    const total = new Float32Array(length);
-    for (const patches of frames) for (let i = 0; i < length; i++) total[i] += patches[patch].values[i] / frames.length;
-    return total;
-  });
+  const means = frames[0].map((_, patch) => meanFrame(frames.map((patches) => patches[patch])));
   return frames.map((patches) =>
     patches.map((plane, patch) => ({ ...plane, values: plane.values.map((value, i) => value - means[patch][i]) })),
   );

@@ -42,3 +42,10 @@ export function strideFor({ width, height }: StoredFrame, most: number): number 
   while (commonFactor(stride, width) > 1) stride++;
   return stride;
 }
+
+/** Each pixel's mean over frames of one size. */
+export function meanFrame(frames: StoredFrame[]): Float32Array {
+  const means = new Float32Array(frames[0].values.length);
+  for (const { values } of frames) for (let i = 0; i < means.length; i++) means[i] += values[i] / frames.length;
+  return means;
+}

@@ -45,10 +45,10 @@ export function imageTuning(
 }
 
 function gradientNorm(kernel: Kernel): number {
-  const { width, height } = kernel;
+  const [across, down] = [kernel.width, kernel.height].map((side) => (side >> 1) + 1);
   let total = 0;
-  for (let y = -height; y <= height; y++) {
-    for (let x = -width; x <= width; x++) {
+  for (let y = -down; y < down; y++) {
+    for (let x = -across; x < across; x++) {
       const here = weightAt(kernel, x, y);
       total += (weightAt(kernel, x + 1, y) - here) ** 2 + (weightAt(kernel, x, y + 1) - here) ** 2;
     }

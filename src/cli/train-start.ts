@@ -2,18 +2,18 @@
 import { InputError } from '../core/errors.ts';
 import type { AnyPsfModel, LearnedMethod, Model } from '../core/model.ts';
 import { METHOD_NAMES, type Settings } from '../core/settings.ts';
+import { readShippedModel } from '../engine/any-psf.ts';
 import { Dataset } from '../engine/dataset.ts';
-import { readAnyPsfModelFile, readEitherModelFile } from '../formats/model-file.ts';
+import { targetOf } from '../engine/problem.ts';
+import { readEitherModelFile } from '../formats/model-file.ts';
 import type { Job } from '../gpu/job.ts';
-import { ANY_PSF_DRNN_PATH, adaptDrnn, checkDrnnTakes, type ImageTarget } from '../methods/drnn/adapt.ts';
+import { adaptDrnn, checkDrnnTakes, type ImageTarget } from '../methods/drnn/adapt.ts';
 import { randomDrnn } from '../methods/drnn/random-start.ts';
-import { ANY_PSF_BD2N2_PATH, adaptBd2n2 } from '../methods/unrolled/train-on-pictures.ts';
+import { adaptBd2n2 } from '../methods/unrolled/train-on-pictures.ts';
 import { openAsset } from './assets.ts';
 import { openFile } from './files.ts';
 import { openInput } from './options.ts';
 import { refuseOptions, type TrainOptions } from './train-options.ts';
-
-const ANY_PSF_PATHS: Record<LearnedMethod, string> = { bd2n2: ANY_PSF_BD2N2_PATH, drnn: ANY_PSF_DRNN_PATH };
 
 /** Everything that can be refused has been by the time this returns, and what is left needs the GPU. */
 export async function prepareStart(
@@ -29,7 +29,7 @@ export async function prepareStart(
   refuseOptions(options, ['block', 'hidden'], 'needs --start random: a trained network keeps its sizes');
   const base = options.from
     ? suited(method, options.from, await readEitherModelFile(await openFile(options.from)))
-    : await readAnyPsfModelFile(await openAsset(ANY_PSF_PATHS[method]));
+    : await readShippedModel(method, openAsset);
   if ('origin' in base) {
     const target = await targetFor(method, settings, options, white);
     return async (job) =>
@@ -61,11 +61,8 @@ export async function targetFor(
   if (!psf) throw new InputError('Give --psf: the blur that the network is to undo.');
   if (method === 'drnn') checkDrnnTakes(psf);
   if (input) {
-    const { calibration } = await new Dataset(await openInput(input)).problem({ ...settings, psf, scene: 'image' });
-    if (calibration.kind === 'image') {
-      const { noise, levels } = calibration.scene;
-      return { psf, noise, scale: levels.white - levels.black };
-    }
+    const problem = await new Dataset(await openInput(input)).problem({ ...settings, psf, scene: 'image' });
+    if (problem.kind === 'image') return targetOf(problem);
   }
   if (settings.noise !== null) return { psf, noise: { sigma: settings.noise, gain: 0 }, scale: white };
   if (earlier) return { psf, noise: earlier.noise, scale: earlier.scale };

@@ -118,7 +118,7 @@ export class Comparison<Picture> {
     for (const id of QUICKEST_FIRST)
       if (request.panels.includes(id)) computed.set(id, await compute(id).catch(asProblem));
 
-    const overview = isWhole(region, stack) ? undefined : await preview.overview('stack', source, runs);
+    const overview = isWhole(region, stack) ? undefined : await preview.overview(source, runs);
     const backdrop = (id: PanelId): Coat[] => {
       if (!overview) return [];
       // The overview is of the file, which is the truth while it is being blurred.

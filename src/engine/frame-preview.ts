@@ -100,8 +100,8 @@ export class FramePreview {
   }
 
   /** The whole of a large frame, `shrinking` times smaller. */
-  overview(role: string, source: PixelSource, runs: Run[]): Promise<{ shown: Shown; shrinking: number }> {
-    return this.memo.get(`${role} overview`, [runs], (arena) => {
+  overview(source: PixelSource, runs: Run[]): Promise<{ shown: Shown; shrinking: number }> {
+    return this.memo.get('overview', [runs], (arena) => {
       const planes = runs.map(({ samples }) => overviewOf(source.info, samples));
       const [{ width, height, shrinking }] = planes;
       const grid = { width, height, margin: 0, frames: runs.length };
