@@ -38,6 +38,10 @@ fn place_of(index: i32) -> vec3i {
   return vec3i(4 * site.quad + index % 4 - grid.margin, site.row - grid.margin, site.frame);
 }
 
+fn in_frame(pixel: vec2i) -> bool {
+  return all(vec2u(pixel) < vec2u(vec2i(grid.width, grid.height)));
+}
+
 fn columns_of(quad: i32) -> vec4i {
   return 4 * quad + vec4i(0, 1, 2, 3);
 }

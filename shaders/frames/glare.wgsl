@@ -32,7 +32,7 @@ fn index_around(place: vec3i, i: i32) -> i32 {
 fn main(thread: Thread) {
   let index = thread_index(thread, 128);
   let place = place_of(index);
-  if (place.z >= grid.frames || any(vec2u(place.xy) >= vec2u(vec2i(grid.width, grid.height)))) { return; }
+  if (place.z >= grid.frames || !in_frame(place.xy)) { return; }
 
   var found = false;
   if (MARK) {

@@ -20,7 +20,3 @@ fn value_of(bits: u32) -> f32 {
   if (FLOAT) { return bitcast<f32>(bits); }
   return f32(bits >> (32 - BITS));
 }
-
-fn in_frame(pixel: vec2i) -> bool {
-  return all(vec2u(pixel) < vec2u(vec2i(grid.width, grid.height)));
-}

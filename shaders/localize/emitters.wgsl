@@ -32,10 +32,6 @@ const STEPS_PER_UNIT = 256.0;
 const SPOT_REACH = 4.0;
 const TAU = radians(360.0);
 
-fn in_frame(pixel: vec2i) -> bool {
-  return all(vec2u(pixel) < vec2u(vec2i(grid.width, grid.height)));
-}
-
 fn on_grid(pixel: vec2i) -> bool {
   return all(vec2u(pixel + grid.margin) < vec2u(vec2i(grid.width, grid.height) + 2 * grid.margin));
 }
