@@ -1,9 +1,13 @@
 // The browser's host for the engine: the one owner of the GPU device.
-import { expose, transfer } from 'comlink';
+import { expose, proxy, transfer } from 'comlink';
 import { canvasSurface } from './browser/canvas-surface.ts';
+import { learnHost } from './browser/learn-host.ts';
+import { localizeHost } from './browser/localize-host.ts';
 import { indexedDbCache } from './browser/model-cache.ts';
+import { trainHost } from './browser/train-host.ts';
+import { unrollHost } from './browser/unroll-host.ts';
 import { importedPsf } from './core/psf-import.ts';
-import type { EngineApi } from './engine/api.ts';
+import type { EngineApi, WorkspaceApis } from './engine/api.ts';
 import { Engine } from './engine/engine.ts';
 import { encodeSettings, readSettingsFile } from './formats/settings-file.ts';
 import { Gpu } from './gpu/gpu.ts';
@@ -20,6 +24,12 @@ const api: EngineApi = {
       asset: async (path) => new File([await (await fetch(new URL(path, baseUrl))).blob()], path.replace(/.*\//, '')),
       emit,
     });
+    Object.assign(api, {
+      localize: proxy(localizeHost(engine)),
+      unroll: proxy(unrollHost(engine)),
+      train: proxy(trainHost(engine)),
+      learn: proxy(learnHost(engine)),
+    } satisfies WorkspaceApis);
     return gpu.adapter;
   },
   open: (files) => engine.open(files),

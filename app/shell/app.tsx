@@ -1,5 +1,5 @@
 import './shell.css';
-import { type ComponentType, type ReactNode, useState } from 'react';
+import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Button } from 'react-aria-components';
 import { CompareWorkspace } from '../compare/compare-workspace.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -9,26 +9,49 @@ import { DropTarget } from './drop-target.tsx';
 import { MessageList } from './message-list.tsx';
 import { NoWebGpu } from './no-webgpu.tsx';
 import { startSession } from './open.ts';
-import { useSession } from './session.ts';
+import { useSession, type WorkspaceId } from './session.ts';
 import { TopBar } from './top-bar.tsx';
 
-/** Views of the one session. The choice between them appears once there are two. */
-const WORKSPACES: { id: string; label: string; View: ComponentType }[] = [
+/** Views of the one session. All but the first load when they are chosen. */
+const WORKSPACES: { id: WorkspaceId; label: string; View: ComponentType }[] = [
   { id: 'compare', label: 'Compare', View: CompareWorkspace },
+  {
+    id: 'unroll',
+    label: 'Unroll',
+    View: lazy(async () => ({ default: (await import('../unroll/unroll-workspace.tsx')).UnrollWorkspace })),
+  },
+  {
+    id: 'train',
+    label: 'Train',
+    View: lazy(async () => ({ default: (await import('../train/train-workspace.tsx')).TrainWorkspace })),
+  },
+  {
+    id: 'localize',
+    label: 'Localize',
+    View: lazy(async () => ({ default: (await import('../localize/localize-workspace.tsx')).LocalizeWorkspace })),
+  },
+  {
+    id: 'learn',
+    label: 'Learn',
+    View: lazy(async () => ({ default: (await import('../learn/learn-workspace.tsx')).LearnWorkspace })),
+  },
 ];
 
 export function App(): ReactNode {
   const adapter = useSession((state) => state.adapter);
   const breakdown = useSession((state) => state.breakdown);
-  const [current, setCurrent] = useState(WORKSPACES[0].id);
+  const current = useSession((state) => state.workspace);
   if (adapter === null) return <NoWebGpu />;
   const { label, View } = WORKSPACES.find(({ id }) => id === current) ?? WORKSPACES[0];
   return (
     <div className="app">
       <TopBar>
-        {WORKSPACES.length > 1 && (
-          <Segmented label="Workspace" options={WORKSPACES} value={current} onChange={setCurrent} />
-        )}
+        <Segmented
+          label="Workspace"
+          options={WORKSPACES}
+          value={current}
+          onChange={(workspace) => useSession.setState({ workspace })}
+        />
       </TopBar>
       {breakdown !== null && (
         <div className="breakdown message error" role="alert">
@@ -43,7 +66,9 @@ export function App(): ReactNode {
       )}
       <main aria-label={label}>
         <CrashBoundary key={current}>
-          <View />
+          <Suspense>
+            <View />
+          </Suspense>
         </CrashBoundary>
       </main>
       <MessageList />

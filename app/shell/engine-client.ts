@@ -1,9 +1,9 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import { Cancelled, GpuError, messageOf } from '../../src/core/errors.ts';
-import type { EngineApi, EngineEvent } from '../../src/engine/api.ts';
+import type { EngineApi, EngineEvent, WorkspaceApis } from '../../src/engine/api.ts';
 import { useSession } from './session.ts';
 
-let connection: { worker: Worker; engine: Remote<EngineApi>; started: Promise<void> } | undefined;
+let connection: { worker: Worker; engine: Remote<EngineApi & WorkspaceApis>; started: Promise<void> } | undefined;
 const listeners = new Set<(event: EngineEvent) => void>();
 /** Calls to a dead worker are never answered, so they are failed from here. */
 const unanswered = new Set<(error: Error) => void>();
@@ -14,7 +14,7 @@ export function ensureEngine(): void {
   useSession.setState({ breakdown: null, adapter: undefined, stack: null });
   const worker = new Worker(new URL('../../src/worker.ts', import.meta.url), { type: 'module' });
   worker.addEventListener('error', ({ message }) => breakDown(message || 'Its code could not be loaded.'));
-  const engine = wrap<EngineApi>(worker);
+  const engine = wrap<EngineApi & WorkspaceApis>(worker);
   const emit = proxy((event: EngineEvent): void => {
     for (const listener of listeners) listener(event);
   });
@@ -29,7 +29,7 @@ export function ensureEngine(): void {
 }
 
 /** Calls made while the engine starts wait for it, and keep their order. */
-export async function callEngine<T>(call: (engine: Remote<EngineApi>) => Promise<T>): Promise<T> {
+export async function callEngine<T>(call: (engine: Remote<EngineApi & WorkspaceApis>) => Promise<T>): Promise<T> {
   if (!connection) throw new Error('The engine has stopped. Restart it first.');
   const { engine, started } = connection;
   try {

@@ -12,8 +12,11 @@ export interface Inputs {
   models: Partial<Record<LearnedMethod, File>>;
 }
 
+export type WorkspaceId = 'compare' | 'unroll' | 'train' | 'localize' | 'learn';
+
 /** What all workspaces share. */
 interface Session {
+  workspace: WorkspaceId;
   /** Undefined while the engine starts, and null if the browser has no WebGPU. */
   adapter?: { name: string; software: boolean } | null;
   /** Why the engine can do no more. */
@@ -31,6 +34,7 @@ interface Session {
 }
 
 export const useSession = create<Session>(() => ({
+  workspace: 'compare',
   breakdown: null,
   stack: null,
   opening: 0,

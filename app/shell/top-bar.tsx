@@ -18,7 +18,7 @@ const SAMPLES = [
 
 /** `children` is the choice of workspace. */
 export function TopBar({ children }: { children: ReactNode }): ReactNode {
-  const { adapter, stack, loading, breakdown } = useSession();
+  const { adapter, stack, loading, breakdown, workspace } = useSession();
   const light = useTheme((state) => state.light);
   const idle = !stack || breakdown !== null;
   return (
@@ -49,7 +49,7 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
         onPress={() => useTheme.setState({ light: !light })}
       />
       <SaveMenu isDisabled={idle} />
-      <ProcessControl isDisabled={idle} />
+      {workspace === 'compare' && <ProcessControl isDisabled={idle} />}
     </header>
   );
 }

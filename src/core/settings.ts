@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { DEFAULT_LOCALIZE_SETTINGS, type LocalizeSettings, LocalizeSettingsSchema } from './localize-settings.ts';
 import { type LearnedMethod, MAX_LEARNED_LAYERS } from './model.ts';
 import type { Psf } from './psf.ts';
 import { PsfSchema } from './psf-schema.ts';
@@ -52,6 +53,7 @@ export interface Settings extends Nullable<Tuning> {
   /** Both count from 0. */
   channel: number;
   position: number;
+  localize: LocalizeSettings;
 }
 
 type Nullable<T> = { [Key in keyof T]: T[Key] | null };
@@ -71,6 +73,7 @@ export const DEFAULT_SETTINGS: Settings = {
   seed: 1,
   channel: 0,
   position: 0,
+  localize: DEFAULT_LOCALIZE_SETTINGS,
 };
 
 interface Calibrated extends Tuning {
@@ -109,4 +112,5 @@ export const SettingsSchema = v.strictObject({
   seed: wholeNumber(0),
   channel: wholeNumber(0),
   position: wholeNumber(0),
-}) satisfies v.GenericSchema<Settings>;
+  localize: LocalizeSettingsSchema,
+}) satisfies v.GenericSchema<unknown, Settings>;

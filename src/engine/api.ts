@@ -1,9 +1,14 @@
 // All that the app knows of the engine. Everything here is plain data, or can be transferred.
+import type { ProxyMarked } from 'comlink';
 import type { Dictionary, LearnedMethod, Training } from '../core/model.ts';
 import type { Psf } from '../core/psf.ts';
 import type { Calibration, Method, Settings } from '../core/settings.ts';
 import type { Region, StackInfo } from '../core/stack.ts';
 import type { Camera, PanelId, Point, Range, Scale, ViewMode } from '../core/view.ts';
+import type { LearnApi } from './learn/api.ts';
+import type { LocalizeApi } from './localize/api.ts';
+import type { TrainApi } from './train/api.ts';
+import type { UnrollApi } from './unroll/api.ts';
 
 export type SampleId = 'spikes' | 'storm' | 'photograph' | 'micrograph';
 
@@ -90,6 +95,14 @@ export interface ExportRequest {
   settings: Settings;
   /** TIFF is float32 and holds every frame. PNG holds the one `frame` of an image, rounded to the input's 8 or 16 bits. */
   output: { format: 'tiff' } | { format: 'png'; frame: number };
+}
+
+/** The other workspaces' parts of the engine, which exist once it has started. */
+export interface WorkspaceApis {
+  localize: LocalizeApi & ProxyMarked;
+  unroll: UnrollApi & ProxyMarked;
+  train: TrainApi & ProxyMarked;
+  learn: LearnApi & ProxyMarked;
 }
 
 /** Errors cross the worker's boundary with their `name` and `message`: see core/errors.ts. */

@@ -4,7 +4,7 @@ import { type Dictionary, LEARNED_METHODS, type LearnedMethod, type Model } from
 import { DEFAULT_SETTINGS, isLearned, type Method, type Settings } from '../core/settings.ts';
 import type { NamedBlob, PixelSource } from '../core/stack.ts';
 import type { PanelId, Point } from '../core/view.ts';
-import { createPainter, type Surface } from '../display/painter.ts';
+import { createPainter } from '../display/painter.ts';
 import { encodeModel, readModelFile } from '../formats/model-file.ts';
 import { openStack } from '../formats/open-stack.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -13,51 +13,37 @@ import type { Job } from '../gpu/job.ts';
 import { dictionaryOf } from '../methods/drnn/dictionary.ts';
 
 import { simulatedSource } from '../simulate/movies.ts';
-import type { OpenAsset } from './any-psf.ts';
 import type { EngineEvent, ExportRequest, NetworkStatus, Opened, Rendered, RenderRequest, SampleId } from './api.ts';
 import { Comparison, type Truth } from './compare.ts';
 import { checkSize, checkTruthMatches, Dataset } from './dataset.ts';
 import { checkFitsPng, restoredFile } from './export.ts';
 import { ImageNetworks } from './image-networks.ts';
 import { fittedTo, weightsOf } from './model-fit.ts';
-import { type ModelCache, ModelLibrary } from './model-library.ts';
+import { ModelLibrary } from './model-library.ts';
 import { degradationOf, type ImageProblem, type Problem, tunedRecipe } from './problem.ts';
 import { type Order, Restorations } from './restorations.ts';
 import { MOVIE_SAMPLES, PICTURE_SAMPLES, sampleModelPath } from './samples.ts';
 import { Scheduler } from './scheduler.ts';
 import { requestFor } from './training.ts';
-
-/** What the engine needs from its surroundings. */
-export interface Host<Picture> {
-  surface: Surface<Picture>;
-  cache: ModelCache;
-  asset: OpenAsset;
-  emit(event: EngineEvent): void;
-}
-
-interface Session {
-  dataset: Dataset;
-  indexed: boolean;
-  truth?: Truth;
-  modelFiles: Partial<Record<LearnedMethod, { model: Model; fileName: string }>>;
-}
+import type { Host, Session, Workbench } from './workbench.ts';
 
 /** One open stack, and everything that goes on around it. See `EngineApi` for what each call means. */
-export class Engine<Picture> {
-  private readonly scheduler: Scheduler;
-  private readonly library: ModelLibrary;
+export class Engine<Picture> implements Workbench<Picture> {
+  readonly scheduler: Scheduler;
+  readonly library: ModelLibrary;
   private readonly imageNetworks: ImageNetworks;
   private readonly comparison: Comparison<Picture>;
   private readonly exports = new Map<number, AbortController>();
-  private session: Session | undefined;
+  private readonly resetListeners: Parameters<Workbench<Picture>['onReset']>[0][] = [];
+  private opened: Session | undefined;
   private previews: Promise<unknown> = Promise.resolve();
   /** Openings are numbered, so that a slow one cannot replace one that was asked for later. */
   private openings = 0;
   private newestBegun = 0;
 
   constructor(
-    gpu: Gpu,
-    private readonly host: Host<Picture>,
+    readonly gpu: Gpu,
+    readonly host: Host<Picture>,
   ) {
     this.scheduler = new Scheduler(gpu);
     this.library = new ModelLibrary(this.scheduler, host.cache, host.emit);
@@ -93,7 +79,7 @@ export class Engine<Picture> {
   }
 
   async openTruth(files: NamedBlob[]): Promise<void> {
-    const session = this.current();
+    const session = this.session();
     const source = await openStack(files);
     checkTruthMatches(await source.indexed, await session.dataset.source.indexed);
     session.truth = await truthOf(source);
@@ -101,17 +87,17 @@ export class Engine<Picture> {
 
   async openModel(file: NamedBlob): Promise<LearnedMethod> {
     const model = await readModelFile(file);
-    this.current().modelFiles[model.method] = { model, fileName: file.name };
+    this.session().modelFiles[model.method] = { model, fileName: file.name };
     return model.method;
   }
 
   closeModel(method: LearnedMethod): void {
-    delete this.current().modelFiles[method];
+    delete this.session().modelFiles[method];
   }
 
   render(request: RenderRequest): Promise<Rendered<Picture>> {
     return this.inTurn(async () => {
-      const session = this.current();
+      const session = this.session();
       const { dataset, indexed } = session;
       const { settings } = request;
       const { started, problem, failure: unusable } = dataset.progress(settings);
@@ -122,7 +108,7 @@ export class Engine<Picture> {
         truth: truthFor(session, problem),
         problem,
         unusable,
-        orderFor: this.orderFor.bind(this, session),
+        orderFor: (method: Method, problem: Problem) => this.orderFor(method, problem, session),
       };
       const rendered = await this.scheduler.run('preview', (job) => this.comparison.render(job, subject, request));
       // The survey keeps this thread busy, so it starts only when the first frame is on its way.
@@ -140,7 +126,7 @@ export class Engine<Picture> {
     { id, method, settings, output }: ExportRequest,
     write: (bytes: Uint8Array) => Promise<void>,
   ): Promise<void> {
-    const session = this.current();
+    const session = this.session();
     const stop = new AbortController();
     this.exports.set(id, stop);
     const report = (stage: 'training' | 'restoring', done: number, total: number): void =>
@@ -158,7 +144,7 @@ export class Engine<Picture> {
       await this.scheduler.run(
         'batch',
         async (job) => {
-          const recipe = trained ?? (await (await this.orderFor(session, method, problem)).recipe(job));
+          const recipe = trained ?? (await (await this.orderFor(method, problem, session)).recipe(job));
           const tasks = problem.channels.map((channel) => ({
             problem: { ...problem, settings: { ...settings, channel } },
             recipe,
@@ -193,7 +179,7 @@ export class Engine<Picture> {
   }
 
   async saveModel(method: LearnedMethod, settings: Settings): Promise<Uint8Array<ArrayBuffer>> {
-    const { dataset, modelFiles } = this.current();
+    const { dataset, modelFiles } = this.session();
     const file = modelFiles[method];
     if (file) return encodeModel(file.model);
     const problem = await dataset.problem(settings);
@@ -201,13 +187,13 @@ export class Engine<Picture> {
   }
 
   private async imageProblem(settings: Settings): Promise<ImageProblem> {
-    const problem = await this.current().dataset.problem(settings);
+    const problem = await this.session().dataset.problem(settings);
     if (problem.kind !== 'image') throw new InputError('This is for continuous images, not point sources.');
     return problem;
   }
 
   private async modelInUse(job: Job, method: LearnedMethod, problem: Problem): Promise<Model> {
-    return (await (await this.orderFor(this.current(), method, problem)).recipe(job)) as Model;
+    return (await (await this.orderFor(method, problem)).recipe(job)) as Model;
   }
 
   private async begin(opening: number, source: PixelSource, settings: Settings, truth?: Truth): Promise<Opened> {
@@ -220,8 +206,9 @@ export class Engine<Picture> {
         truth,
         modelFiles: {},
       };
-      this.session = session;
+      this.opened = session;
       await this.comparison.clear();
+      for (const listener of this.resetListeners) listener('opened');
       for (const method of LEARNED_METHODS) void this.imageNetworks.stopTuning(method);
       this.library.keepOnly([]);
       this.announce(
@@ -233,17 +220,21 @@ export class Engine<Picture> {
   }
 
   private announce(session: Session, work: Promise<unknown>): void {
-    const emit = (event: EngineEvent): void => void (session === this.session && this.host.emit(event));
+    const emit = (event: EngineEvent): void => void (session === this.opened && this.host.emit(event));
     work.then(
       () => emit({ kind: 'changed' }),
       (error) => emit({ kind: 'failed', message: messageOf(error) }),
     );
   }
 
-  private async orderFor(
-    session: Session,
+  onReset(listener: (cause: 'opened' | 'device lost') => void): void {
+    this.resetListeners.push(listener);
+  }
+
+  async orderFor(
     method: Method,
     problem: Problem,
+    session = this.session(),
   ): Promise<Order & { network?: NetworkStatus }> {
     if (!isLearned(method)) {
       const recipe = tunedRecipe(method, problem);
@@ -272,9 +263,9 @@ export class Engine<Picture> {
     return result;
   }
 
-  private current(): Session {
-    if (!this.session) throw new InputError('Open a stack first.');
-    return this.session;
+  session(): Session {
+    if (!this.opened) throw new InputError('Open a stack first.');
+    return this.opened;
   }
 }
 

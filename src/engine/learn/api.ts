@@ -1,0 +1,2 @@
+/** What the Learn workspace asks of the engine. */
+export type LearnApi = Record<never, never>;

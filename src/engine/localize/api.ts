@@ -1,0 +1,2 @@
+/** What the Localize workspace asks of the engine. */
+export type LocalizeApi = Record<never, never>;

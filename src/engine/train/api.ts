@@ -1,0 +1,2 @@
+/** What the Train workspace asks of the engine. */
+export type TrainApi = Record<never, never>;
