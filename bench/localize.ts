@@ -4,14 +4,16 @@ import { parseArgs } from 'node:util';
 import { openGpu } from '../src/cli/adapter.ts';
 import { openFile } from '../src/cli/files.ts';
 import { concatenateLocalizations, type Localizations } from '../src/core/localizations.ts';
+import type { LocalizeMethod } from '../src/core/localize-settings.ts';
+import { remembered } from '../src/core/remembered.ts';
 import { DEFAULT_SETTINGS } from '../src/core/settings.ts';
 import type { PixelSource } from '../src/core/stack.ts';
 import { mean } from '../src/core/statistics.ts';
 import { Dataset } from '../src/engine/dataset.ts';
 import { calibrateMovie } from '../src/engine/localize/calibrate-movie.ts';
-import { type Localizer, localizeStack } from '../src/engine/localize/localize-stack.ts';
-import { type SpikesProblem, tunedRecipe } from '../src/engine/problem.ts';
-import { requestFor, train } from '../src/engine/training.ts';
+import { localizeStack } from '../src/engine/localize/localize-stack.ts';
+import { localizerFor } from '../src/engine/localize/localizer.ts';
+import type { SpikesProblem } from '../src/engine/problem.ts';
 import { openStack } from '../src/formats/open-stack.ts';
 import { readLocalizationsCsv } from '../src/formats/table/read-csv.ts';
 import { Job } from '../src/gpu/job.ts';
@@ -66,11 +68,12 @@ for (const argument of positionals.length > 0 ? positionals : MOVIES) {
   const range = { first: 0, count: Number(frames ?? source.info.frames) };
   const problem = (await new Dataset(source).problem({ ...DEFAULT_SETTINGS, scene: 'spikes' })) as SpikesProblem;
   const calibration = await calibrateMovie(job, problem);
-  const network =
-    options.method.some((method) => method.startsWith('bd2n2')) && (await train(job, requestFor('bd2n2', problem)));
+  const prepared = remembered((method: string) =>
+    localizerFor(job, problem, calibration, { method: method as LocalizeMethod, refine: true }),
+  );
   for (const method of options.method) {
-    const finder = network && method.startsWith('bd2n2') ? network : tunedRecipe('fista', problem);
-    const localizer: Localizer = method === 'gaussian' ? method : { finder, refine: !method.endsWith('unrefined') };
+    const refined = await prepared(method.split(',')[0]);
+    const localizer = refined === 'gaussian' ? refined : { ...refined, refine: !method.endsWith('unrefined') };
     const batches: Localizations[] = [];
     for await (const { spots } of localizeStack(job, problem, calibration, localizer, range))
       batches.push(tableOf(spots, PIXEL_NM, cameraFor(calibration.model, {})));

@@ -1,6 +1,7 @@
 // The emitters of a batch of frames, and the picture that they make. Brightness is in deviations of the noise.
 // Each pixel of the grid has a slot for one emitter near it, so that neighbours are found by looking around.
-// Constants: ZONE, how far around an emitter a fit may take and place others, in slots.
+// Constants: ZONE, how far around an emitter a fit may take and place others, in slots, and the STEPS_PER_UNIT
+// of the model, which is held in integers.
 
 struct Emitter {
   // Pixel centres are whole numbers.
@@ -27,8 +28,6 @@ struct Prior {
 @group(0) @binding(1) var<uniform> prior: Prior;
 @group(0) @binding(2) var<storage, read_write> slots: array<Emitter>;
 
-// The model is summed in integers, so that taking a spot out undoes putting it in, in any order.
-const STEPS_PER_UNIT = 256.0;
 const SPOT_REACH = 4.0;
 const TAU = radians(360.0);
 

@@ -1,6 +1,7 @@
 import type { PixelSource, Plane, Region, Samples, Series } from '../core/stack.ts';
 import { clamp, median } from '../core/statistics.ts';
-import { spread } from './stored-frames.ts';
+import { type StoredFrame, spread } from './stored-frames.ts';
+import { backToBack, readUsable } from './usable-frames.ts';
 
 /** Frames from all through a stack, few enough to study on the CPU. */
 export interface StackSample {
@@ -22,17 +23,15 @@ export async function sampleStack(source: PixelSource, series: Series): Promise<
   const fewest = clamp(Math.floor(MOST_PIXELS / (width * height)), 1, FEWEST_FRAMES);
   const count = Math.min(total, clamp(Math.floor(SAMPLE_PIXELS / (width * height)), fewest, MOST_FRAMES));
   let hasGaps = false;
-  const frames = await Promise.all(
-    spread(count, total).map(async (frame) => {
-      const values = new Float32Array(await source.read(series, frame, 1));
-      if (sampleType.startsWith('float') && !values.every(Number.isFinite)) {
-        hasGaps = true;
-        const typical = median(values.filter(Number.isFinite)) || 0;
-        for (let p = 0; p < values.length; p++) if (!Number.isFinite(values[p])) values[p] = typical;
-      }
-      return { width, height, values };
-    }),
-  );
+  const frames = (await readUsable(source, series, spread(count, total))).map((frame) => {
+    const values = new Float32Array(frame);
+    if (sampleType.startsWith('float') && !values.every(Number.isFinite)) {
+      hasGaps = true;
+      const typical = median(values.filter(Number.isFinite)) || 0;
+      for (let p = 0; p < values.length; p++) if (!Number.isFinite(values[p])) values[p] = typical;
+    }
+    return { width, height, values };
+  });
   return { frames, quantum: sampleType.startsWith('float') ? 0 : 1, hasGaps };
 }
 
@@ -56,13 +55,13 @@ export function regionsOf(frame: { width: number; height: number }, side: number
 }
 
 /** The part of a large field with the most fine detail, where noise and spots are then measured. */
-export function busiestRegion(frames: Plane[]): Region {
+export function busiestRegion(frames: StoredFrame[]): Region {
   const activity = ({ left, top, width, height }: Region): number => {
     let total = 0;
     for (const { values, width: pitch } of frames) {
       for (let y = top; y < top + height; y += 4) {
         for (let i = y * pitch + left + 2; i < y * pitch + left + width; i += 2)
-          total += Math.abs(values[i] - values[i - 2]);
+          total += Math.abs(values[i] - values[i - 2]) || 0;
       }
     }
     return total;
@@ -84,8 +83,5 @@ export function extentOf(frames: Plane[]): [number, number] {
 
 /** The values of planes of one size, back to back. */
 export function joined(planes: Plane[]): Float32Array {
-  const { length } = planes[0].values;
-  const all = new Float32Array(planes.length * length);
-  for (const [i, { values }] of planes.entries()) all.set(values, i * length);
-  return all;
+  return backToBack(planes.map(({ values }) => values));
 }

@@ -1,6 +1,7 @@
 // Frames that may be far too large to convert or to visit whole, and ways to look at a little of them.
 import type { PixelSource, Region, Samples, Series } from '../core/stack.ts';
 import { clamp } from '../core/statistics.ts';
+import { readUsable } from './usable-frames.ts';
 
 export interface StoredFrame {
   width: number;
@@ -11,12 +12,12 @@ export interface StoredFrame {
 /** Further frames are read only while they stay within this many pixels in all. */
 const READ_PIXELS = 2 ** 23;
 
-/** Up to `most` frames of each series, from all through the stack. */
+/** Up to `most` usable frames of each series, from all through the stack. */
 export async function readSpread(source: PixelSource, series: Series[], most: number): Promise<StoredFrame[]> {
   const { width, height, frames: total } = await source.indexed;
   const count = clamp(Math.floor(READ_PIXELS / (width * height * series.length)), 1, Math.min(most, total));
-  const reads = spread(count, total).flatMap((frame) => series.map((one) => source.read(one, frame, 1)));
-  return (await Promise.all(reads)).map((values) => ({ width, height, values }));
+  const reads = series.map((one) => readUsable(source, one, spread(count, total)));
+  return (await Promise.all(reads)).flat().map((values) => ({ width, height, values }));
 }
 
 /** The middles of `count` equal parts of 0 to `length`. */

@@ -40,6 +40,8 @@ export interface Fitter {
   spots(job: Job): Promise<Spot[]>;
   /** Over the frames of the batch. */
   meanBackground(): Promise<Float32Array>;
+  /** The counts that the emitters and the background make, frame after frame. */
+  expected(): Promise<Float32Array>;
 }
 
 const NEIGHBOURS = 3;
@@ -48,6 +50,8 @@ const MOST_ROUNDS = 40;
 const THRESHOLDS = { joint: 3.3, single: 5 };
 const ROW_FLOATS = 12;
 const MOST_DENSITY = 0.25;
+/** The model is summed in integers, so that taking a spot out undoes putting it in, in any order. */
+const STEPS_PER_UNIT = 256;
 
 export function createFitter(
   arena: Arena,
@@ -78,7 +82,12 @@ export function createFitter(
     constants?: Shader['constants'],
     more?: Bindings,
   ): Dispatch =>
-    gpu.bind({ label, sources: [...GRID_SOURCES, ...own], constants }, { ...buffers, ...more }, threads / 128, cost);
+    gpu.bind(
+      { label, sources: [...GRID_SOURCES, ...own], constants: { STEPS_PER_UNIT, ...constants } },
+      { ...buffers, ...more },
+      threads / 128,
+      cost,
+    );
 
   const { map, drifts } = loader.background;
   const measure = kernel(
@@ -133,6 +142,15 @@ export function createFitter(
   };
   let model: SpotModel;
   let rounds = 0;
+  const inCounts = (valueAt: (index: number) => number): Float32Array => {
+    const counts = new Float32Array(grid.width * grid.height * grid.frames);
+    for (let line = 0; line < grid.height * grid.frames; line++) {
+      const start = lineStart(grid, line);
+      for (let x = 0; x < grid.width; x++)
+        counts[line * grid.width + x] = model.level + model.noise.sigma * valueAt(start + x);
+    }
+    return counts;
+  };
 
   return {
     setModel(next) {
@@ -175,12 +193,15 @@ export function createFitter(
     },
     async meanBackground() {
       const pixels = await download(gpu, buffers.pixels, 2 * length);
-      const levels = new Float32Array(grid.width * grid.height);
-      for (let line = 0; line < grid.height * grid.frames; line++) {
-        const [from, to] = [lineStart(grid, line), (line % grid.height) * grid.width];
-        for (let x = 0; x < grid.width; x++) levels[to + x] += pixels[2 * (from + x) + 1] / grid.frames;
-      }
-      return levels.map((level) => model.level + model.noise.sigma * level);
+      const levels = inCounts((at) => pixels[2 * at + 1]);
+      const means = new Float32Array(grid.width * grid.height);
+      for (let i = 0; i < levels.length; i++) means[i % means.length] += levels[i] / grid.frames;
+      return means;
+    },
+    async expected() {
+      const pixels = await download(gpu, buffers.pixels, 2 * length);
+      const light = new Int32Array((await download(gpu, buffers.next_model, length)).buffer);
+      return inCounts((at) => pixels[2 * at + 1] + light[at] / STEPS_PER_UNIT);
     },
     async spots(job) {
       const count = await refineChosen(job, chooseEvery);

@@ -18,6 +18,11 @@ export interface SpotModel {
   density: number;
 }
 
+/** The part that most spots belong to. */
+export function usualBrightness({ brightness: [narrow, broad] }: SpotModel): LogNormal {
+  return narrow.share >= broad.share ? narrow : broad;
+}
+
 /** One fitted emitter. Pixel centres are whole numbers. */
 export interface Spot {
   /** Within its batch. */

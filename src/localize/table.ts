@@ -1,4 +1,5 @@
 import { allocateLocalizations, type Localizations } from '../core/localizations.ts';
+import type { CameraSettings } from '../core/localize-settings.ts';
 import type { Spot, SpotModel } from './spot-model.ts';
 
 /** Counts are `offset` + `gain` × photons. */
@@ -9,14 +10,41 @@ export interface Camera {
 
 export const UNCERTAINTY = "the joint fit's posterior deviation along one axis";
 
+/** Electron multiplication doubles the variance of shot noise. */
+const EXCESS_OF_EMCCD = 2;
+
 /**
- * The movie gives only the line of variance against counts. Without the user's figures, all of that variance is taken
- * for the shot noise of photons: an EMCCD then shows half its photons, and read noise shows as background.
+ * The movie gives only the line of variance against counts: read noise² + excess × gain × (counts − offset). The rest
+ * comes from the user, or is assumed, and `doubt` then says what that does to the photon counts.
  */
-export function cameraFor({ noise, level }: SpotModel, given: Partial<Camera>): Camera {
+export function cameraFor(
+  { noise, level }: SpotModel,
+  { gain, offset, emccd, dark }: Partial<CameraSettings>,
+): Camera & { origins: Record<keyof Camera, string>; doubt: string | null } {
+  const slope = noise.gain;
+  const kind = emccd ? 'an EMCCD' : 'a camera without electron multiplication';
+  const gainIsKnown = Boolean(gain || (slope > 0 && typeof emccd === 'boolean'));
+  const knownOffset = offset ?? dark?.offset;
+  const doubts = [
+    gainIsKnown ? '' : slope > 0 ? 'an EMCCD shows half its photons' : 'a count is taken for a photon',
+    knownOffset === undefined ? 'read noise shows as background light' : '',
+  ].filter(Boolean);
   return {
-    gain: given.gain ?? (noise.gain || 1),
-    offset: given.offset ?? (noise.gain > 0 ? level - noise.sigma ** 2 / noise.gain : 0),
+    gain: gain ?? (slope / (emccd ? EXCESS_OF_EMCCD : 1) || 1),
+    offset: knownOffset ?? (slope > 0 ? level - noise.sigma ** 2 / slope : 0),
+    origins: {
+      gain: gain ? 'given' : slope > 0 ? `${gainIsKnown ? 'from' : 'assumed:'} the slope, for ${kind}` : 'assumed',
+      offset:
+        typeof offset === 'number'
+          ? 'given'
+          : dark
+            ? `measured in ${dark.name}, with a read noise of ${dark.readNoise}`
+            : 'assumed: all noise is taken for shot noise',
+    },
+    doubt:
+      doubts.length > 0
+        ? `Photon counts rest on an assumption: ${doubts.join(', and ')}. Positions and their uncertainties do not.`
+        : null,
   };
 }
 

@@ -1,60 +1,80 @@
+import { backToBack, isBlank, readEach } from '../../calibrate/usable-frames.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Region, Samples } from '../../core/stack.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
-import type { Spot, SpotModel } from '../../localize/spot-model.ts';
-import type { Recipe } from '../../methods/restorer.ts';
-import { batchesOf, type FrameRange, prefetched } from '../batches.ts';
+import type { Spot } from '../../localize/spot-model.ts';
+import { batchesOf, type FrameRange } from '../batches.ts';
 import type { SpikesProblem } from '../problem.ts';
+import { wholeOf } from '../tiles.ts';
 import type { MovieCalibration } from './calibrate-movie.ts';
-import { createRig } from './rig.ts';
+import type { Localizer } from './localizer.ts';
+import { createWindowLocalizer, tilesFor } from './window-localizer.ts';
 
-/** Single-emitter fitting, or the peaks of a restoration, which a joint fit may then refine. */
-export type Localizer = 'gaussian' | { finder: Recipe; refine: boolean };
+export interface LocalizedBatch {
+  /** In order of frame, counted from the movie's first. */
+  spots: Spot[];
+  /** How many frames further the run is. */
+  frames: number;
+  /** Frames that are damaged or blank, and fits that failed or, in single-emitter fitting, are not of one spot. */
+  passedOver: { frames: number; spots: number };
+}
 
-const SECOND_LOOKS = 2;
-/** Single-emitter fitting drops a spot that is this many times wider or narrower than the movie's spots may be. */
-const WIDTH_TOLERANCE = 1.1;
+/** The usable frames of a batch, back to back, with their numbers. */
+interface Usable {
+  samples: Samples;
+  numbers: number[];
+}
 
-/** Yields each batch's spots, with frames counted from the movie's first, in memory that does not grow. */
+/** Streams, in memory that does not grow. A frame's spots do not depend on the range. */
 export async function* localizeStack(
   job: Job,
   problem: SpikesProblem,
-  { model, correction }: MovieCalibration,
+  calibration: MovieCalibration,
   localizer: Localizer,
   range: FrameRange,
-): AsyncGenerator<{ spots: Spot[]; frames: number }> {
-  const { source, settings } = problem;
+  region?: Region | null,
+): AsyncGenerator<LocalizedBatch> {
+  const { info } = problem.source;
+  const tiles = tilesFor(problem, region ?? wholeOf(info));
+  const batches = batchesOf(range, info, job.gpu.adapter.software ? 'cpu' : 'gpu');
   const arena = new Arena(job.gpu);
   try {
-    const batches = batchesOf(range, source.info, job.gpu.adapter.software ? 'cpu' : 'gpu');
-    const joint = localizer !== 'gaussian';
-    const plan = { frames: batches[0].count, joint, correction, finder: joint ? localizer.finder : undefined };
-    const { fitter, load } = createRig(arena, problem, plan);
-    fitter.setModel(joint ? model : withoutBeliefs(model));
-    const isPlausible = ({ x, y, width, variances }: Spot): boolean =>
-      Math.min(x, y, source.info.width - 1 - x, source.info.height - 1 - y) >= -0.5 &&
-      (joint ||
-        Math.abs(Math.log(width) - model.width.mean) <
-          Math.log(WIDTH_TOLERANCE) + 2 * Math.hypot(model.width.deviation, Math.sqrt(variances.width)));
-
-    let batch = 0;
-    for await (const samples of prefetched(source, settings, batches)) {
-      const { first, count } = batches[batch++];
-      await load(job, samples);
-      if (!joint || localizer.refine) await fitter.settle(job);
-      for (let look = 0; joint && localizer.refine && look < SECOND_LOOKS; look++) {
-        await fitter.lookAgain(job);
-        await fitter.settle(job);
+    const plan = { size: tiles[0].region, frames: batches[0].count };
+    const { localize } = createWindowLocalizer(arena, problem, calibration, localizer, plan);
+    let reading = readBatch(problem, batches[0]);
+    for (const [index, { count }] of batches.entries()) {
+      const { samples, numbers } = await reading;
+      if (index + 1 < batches.length) reading = readBatch(problem, batches[index + 1]);
+      // A failure is reported when that batch's turn comes.
+      reading.catch(() => undefined);
+      const passedOver = { frames: count - numbers.length, spots: 0 };
+      const found: Spot[][] = [];
+      for (const tile of numbers.length > 0 ? tiles : []) {
+        const { spots, bad } = await localize(job, samples, tile);
+        for (const spot of spots) spot.frame = numbers[spot.frame];
+        found.push(spots);
+        passedOver.spots += bad;
       }
-      const spots = (await fitter.spots(job)).filter((spot) => spot.frame < count && isPlausible(spot));
-      yield { spots: spots.map((spot) => ({ ...spot, frame: first + spot.frame })), frames: count };
+      const spots = found.length === 1 ? found[0] : found.flat().sort((a, b) => a.frame - b.frame);
+      yield { spots, frames: count, passedOver };
     }
   } finally {
     arena.dispose();
   }
 }
 
-/** Priors so broad that the fit is one of maximum likelihood. */
-function withoutBeliefs(model: SpotModel): SpotModel {
-  const vague = { ...model.brightness[0], share: 0.5, deviation: 5 };
-  return { ...model, width: { ...model.width, deviation: 0.5 }, brightness: [vague, vague] };
+async function readBatch({ source, settings }: SpikesProblem, { first, count }: FrameRange): Promise<Usable> {
+  const pixels = source.info.width * source.info.height;
+  const wanted = Array.from({ length: count }, (_, i) => first + i);
+  const whole = await source.read(settings, first, count).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+  });
+  const frames = whole
+    ? wanted.map((_, i) => whole.subarray(i * pixels, (i + 1) * pixels))
+    : await readEach(source, settings, wanted);
+  const usable = frames.flatMap((frame, i) => (frame && !isBlank(frame) ? { frame, number: first + i } : []));
+  const numbers = usable.map(({ number }) => number);
+  if (whole && usable.length === count) return { samples: whole, numbers };
+  return { samples: usable.length > 0 ? backToBack(usable.map(({ frame }) => frame)) : new Uint8Array(), numbers };
 }
