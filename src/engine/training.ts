@@ -52,19 +52,30 @@ export interface TrainingOptions {
   /** The user's own frames, in place of simulated ones. */
   pairs?: FramePairs;
   steps?: number;
-  onProgress?(model: Model): void;
+  /** DRNN's peak learning rate. */
+  rate?: number;
+  /**
+   * A model that `onProgress` was given for this request, to go on from. The optimizer's own memory starts anew, so
+   * the result is about as good as that of an unbroken run, and not the same.
+   */
+  from?: Model;
+  /** Training waits for it. */
+  onProgress?(model: Model): unknown;
 }
 
 export function train(
   job: Job,
   request: TrainingRequest,
-  { pairs, steps, onProgress }: TrainingOptions = {},
+  { pairs, steps, rate, from, onProgress }: TrainingOptions = {},
 ): Promise<Model> {
   return Arena.during(job.gpu, async (arena) => {
     await job.checkpoint();
-    const start = untrainedModel(request);
-    start.training.plannedSteps = steps ?? start.training.plannedSteps;
-    if (pairs) start.training.sources = null;
+    const start = from ?? untrainedModel(request);
+    if (!from) {
+      start.training.plannedSteps = steps ?? start.training.plannedSteps;
+      if (rate) start.training.rate = rate;
+      if (pairs) start.training.sources = null;
+    }
     const simulate = (batch: number): FramePairs =>
       trainingPairs(request.scene, { ...DRAWS[request.method], seed: request.seed, batch });
     const data = pairs ?? simulate(0);
@@ -74,7 +85,7 @@ export function train(
         : trainDrnn(job, arena, start, data);
     let model = start;
     for await (model of models) {
-      onProgress?.(model);
+      await onProgress?.(model);
       await job.checkpoint();
     }
     return model;

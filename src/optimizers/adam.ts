@@ -17,16 +17,22 @@ export interface AdamBuffers {
   stepsTaken: GPUBuffer;
 }
 
-/** The dispatches of one step, for a schedule that is known beforehand. `rates` has the rate of each step to come. */
-export function adamStep(arena: Arena, { parameters, gradient, stepsTaken }: AdamBuffers, rates: number[]): Dispatch[] {
+/** The dispatches of one step, for a schedule that is known beforehand. `rates` has the rate of each step. */
+export function adamStep(
+  arena: Arena,
+  { parameters, gradient, stepsTaken }: AdamBuffers,
+  rates: number[],
+): { dispatches: Dispatch[]; moments: GPUBuffer[]; setRates(rates: number[]): void } {
   const schedule = {
     steps_taken: stepsTaken,
     rates: arena.filled('learning rates', Float32Array.from(rates, corrected)),
   };
-  return [
-    bindAdam(arena, { parameters, gradient, ...schedule }, parameters.size / 4).dispatch,
-    arena.gpu.bind({ label: 'count step', sources: [countSource] }, schedule, 1, 1),
-  ];
+  const { dispatch, moments } = bindAdam(arena, { parameters, gradient, ...schedule }, parameters.size / 4);
+  return {
+    dispatches: [dispatch, arena.gpu.bind({ label: 'count step', sources: [countSource] }, schedule, 1, 1)],
+    moments,
+    setRates: (others) => arena.gpu.write(schedule.rates, Float32Array.from(others, corrected)),
+  };
 }
 
 /** `spans` are the parameters that it moves. */

@@ -33,11 +33,17 @@ export interface HessianFreeStep {
   loss: number;
 }
 
+const NOT_FINITE = 'Training met values that are not finite.';
 const STEP_LENGTHS = [1, 0.5, 0.25, 0.1];
 /** How much of the old curvature estimate each step keeps. */
 const SKETCH_MEMORY = 0.5;
+/** On new data, a loss this many times that of the step before is no accident of the batch. */
+const DIVERGED = { timesBefore: 10, damping: 10, mostInARow: 3 };
 
-/** Yields the start and then every step. A step that would raise the loss on its data is dropped. */
+/**
+ * Yields the start and then every step. A step that would raise the loss on its data is dropped. One that blows up
+ * only later, on other data or in its derivatives, is taken back, and the next is damped more.
+ */
 export async function* hessianFree(
   job: Job,
   arena: Arena,
@@ -52,19 +58,40 @@ export async function* hessianFree(
   let damping = Math.max(firstDamping, leastDamping) * loss;
   yield { step: 0, parameters, loss };
 
+  let lastGood = start;
+  let failures = 0;
+  const rollBack = async (): Promise<void> => {
+    parameters = lastGood;
+    loss = await problem.loss(job, parameters);
+    damping *= DIVERGED.damping;
+  };
+
   for (let step = 1; step <= steps; step++) {
     if (resample) {
       await resample(step);
+      const before = loss;
       loss = await problem.loss(job, parameters);
+      if (!(loss <= DIVERGED.timesBefore * before)) {
+        // The new data may just be harder.
+        if (loss <= DIVERGED.timesBefore * (await problem.loss(job, lastGood))) await problem.loss(job, parameters);
+        else await rollBack();
+      }
     }
     const gradient = await problem.gradient(job);
-    const kept = step === 1 ? 0 : SKETCH_MEMORY;
-    for (let i = 0; i < curvature.length; i++) curvature[i] *= kept;
+    const kept = step === 1 || failures > 0 ? 0 : SKETCH_MEMORY;
+    for (let i = 0; i < curvature.length; i++) curvature[i] = kept && kept * curvature[i];
     for (let i = 0; i < sketchesPerStep; i++) {
       const rows = await problem.sketch(job, step * sketchesPerStep + i);
       addOuterProducts(curvature, problem.size, rows, (1 - kept) / sketchesPerStep);
     }
     const preconditioner = dampedFactor(curvature, problem.size, damping, isFixed);
+    if (!preconditioner || !Number.isFinite(loss + dot(gradient, gradient))) {
+      if (++failures > DIVERGED.mostInARow) throw new Error(NOT_FINITE);
+      await rollBack();
+      if (Number.isFinite(loss)) yield { step, parameters, loss };
+      continue;
+    }
+    [lastGood, failures] = [parameters, 0];
     const rightSide = gradient.map((value) => -value);
     const { solution, residual } = await solve(job, { rightSide, damping, preconditioner, iterations: cgIterations });
 
@@ -89,6 +116,7 @@ export async function* hessianFree(
     damping = Math.max(damping, leastDamping * loss);
     yield { step, parameters, loss };
   }
+  if (!Number.isFinite(loss)) throw new Error(NOT_FINITE);
 }
 
 /** Fills the lower triangle, which is all that `cholesky` reads. */
@@ -106,13 +134,11 @@ function dampedFactor(
   size: number,
   damping: number,
   isFixed?: (index: number) => boolean,
-): Float64Array {
+): Float64Array | null {
   const damped = curvature.slice();
   // The sketch misses some directions; a share of its own diagonal keeps CG from rushing into them.
   for (let i = 0; i < size; i++) damped[i * size + i] += damping + 1e-5 * curvature[i * size + i] + 1e-30;
   // CG never moves along what its preconditioner calls infinitely stiff.
   for (let i = 0; i < size; i++) if (isFixed?.(i)) damped[i * size + i] = 1e100;
-  const factor = cholesky(damped, size);
-  if (!factor) throw new Error('Training met values that are not finite.');
-  return factor;
+  return cholesky(damped, size);
 }

@@ -16,7 +16,7 @@ test.each([4, 516])('%i parameters follow Kingma and Ba, section 2, step after s
     gradient: arena.storage('gradient', length),
     stepsTaken: arena.storage('steps taken', 1),
   };
-  const step = adamStep(arena, buffers, rates);
+  const step = adamStep(arena, buffers, rates).dispatches;
   const [theta, m, v] = [Float64Array.from(start), new Float64Array(length), new Float64Array(length)];
 
   for (const [index, rate] of rates.entries()) {

@@ -7,6 +7,7 @@ import { createAdam } from '../../optimizers/adam.ts';
 import { createLbfgs } from '../../optimizers/lbfgs.ts';
 import { createMuon } from '../../optimizers/muon.ts';
 import type { Objective, Optimizer } from '../../optimizers/optimizer.ts';
+import { createSnapshot } from '../../optimizers/snapshot.ts';
 import { createDot } from '../../optimizers/vectors.ts';
 import type { Backpropagation } from './backpropagation.ts';
 import type { NetworkLayout } from './network.ts';
@@ -31,7 +32,7 @@ export function createPictureTrainer(
   job: Job,
   arena: Arena,
   learner: Learner,
-  { optimizer: name, batch, rate, heldOutBatches }: Plan,
+  { optimizer: name, batch, heldOutBatches }: Plan,
 ): Trainer & { state: GPUBuffer[] } {
   const { layout, parameters, gradient, targets: errors, prepare, forward, backward } = learner;
   const dot = createDot(arena, errors.size / 4);
@@ -44,8 +45,9 @@ export function createPictureTrainer(
   const optimizer = createOptimizer(name, arena, objective, layout);
   return {
     state: optimizer.state,
+    snapshot: createSnapshot(arena, [parameters, ...optimizer.state]),
     layers: learner.layers,
-    step: async (index, progress) => {
+    step: async (index, progress, rate) => {
       await learner.draw('training', index);
       await optimizer.step(job, index, scheduled(rate, progress));
     },

@@ -73,7 +73,12 @@ async function* train(
   const trainer = createPictureTrainer(job, arena, learner, plan);
   const state = [...learner.state, ...trainer.state];
 
-  const toBeat = { layers: start.layers, steps: resumed ? start.training.steps : 0, loss: await trainer.heldOutLoss() };
+  const toBeat = {
+    layers: start.layers,
+    steps: resumed ? start.training.steps : 0,
+    rate,
+    loss: await trainer.heldOutLoss(),
+  };
   if (resumed) {
     if (resumed.length !== state.length || state.some(({ size }, i) => size !== resumed[i].byteLength))
       throw new InputError("The checkpoint's state does not fit its network.");
@@ -82,7 +87,7 @@ async function* train(
   const modelAt = ({ layers, ...progress }: typeof toBeat & { plannedSteps: number }): DrnnModel => ({
     ...start,
     layers,
-    training: { sources: null, optimizer, seed, frames: pool.pictures, batch, rate, ...progress },
+    training: { sources: null, optimizer, seed, frames: pool.pictures, batch, ...progress },
   });
   options.onStart?.(modelAt({ ...toBeat, plannedSteps: plan.budget.steps }));
   for await (const progress of keepingBest(trainer, toBeat, plan.budget)) {

@@ -110,7 +110,11 @@ export async function* trainTrunk(
     layers: async () => unflatten(await download(gpu, parameters, layout.length), start),
   };
   const trainer = createPictureTrainer(job, arena, learner, plan);
-  for await (const { layers, ...progress } of keepingBest(trainer, { layers: start, steps: 0 }, plan.budget)) {
+  for await (const { layers, ...progress } of keepingBest(
+    trainer,
+    { layers: start, steps: 0, rate: plan.rate },
+    plan.budget,
+  )) {
     const { values } = await multiply(job, weightsOf(layers[0]), differences(identity(patch * patch), 1));
     const folded = rescaled(layers.with(0, { ...layers[0], weight: values }), 1, DETAIL);
     const origin = `Trained by Resolvent on ${progress.steps * plan.batch} patches of ${pool.pictures} pictures, under ${kernels} random shake, motion, Gaussian and defocus kernels.`;

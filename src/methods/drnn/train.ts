@@ -10,13 +10,14 @@ import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
 import { gridUniform, toGrid } from '../../operators/grid.ts';
 import { adamStep } from '../../optimizers/adam.ts';
+import { createSnapshot } from '../../optimizers/snapshot.ts';
 import { trainingDensity } from '../../simulate/training-pairs.ts';
 import { type Backpropagation, createBackpropagation } from './backpropagation.ts';
 import { extractPatches } from './extract.ts';
 import { kernelReach } from './kernel-reach.ts';
 import { type DrnnShape, linearStart } from './linear-start.ts';
 import { flatten, layoutOf, unflatten } from './network.ts';
-import { keepingBest, scheduled } from './training-loop.ts';
+import { keepingBest, scheduled, type Trainer } from './training-loop.ts';
 
 const STEPS = 3000;
 const BATCH = 256;
@@ -53,7 +54,7 @@ function shapeFor(kernel: Kernel, width: number): DrnnShape {
   return { patch: block + 2 * Math.max(4, radius), block, hidden: Array(4).fill(block === 3 ? 64 : 96) };
 }
 
-/** Adam on random patches. At each checkpoint it yields the best network so far on held-out ones. */
+/** Adam on random patches, from the steps that `start` has taken. At each checkpoint it yields the best network so far on held-out ones. */
 export async function* trainDrnn(
   job: Job,
   arena: Arena,
@@ -61,7 +62,7 @@ export async function* trainDrnn(
   pairs: FramePairs,
 ): AsyncGenerator<DrnnModel> {
   const { gpu } = arena;
-  const { plannedSteps, seed } = start.training;
+  const { steps, plannedSteps, seed, rate = PEAK_RATE } = start.training;
   const layout = layoutOf(start.layers);
   const { patch, block } = layout;
   const grid = { ...pairs, margin: 0 };
@@ -69,7 +70,7 @@ export async function* trainDrnn(
   const observed = arena.filled('observed', toGrid(grid, pairs.observed, 1 / start.scale));
   const truth = arena.filled('truth', toGrid(grid, pairs.truth, 1 / start.scale));
   const parameters = arena.filled('parameters', flatten(start.layers, 1));
-  const stepsTaken = arena.storage('steps taken', 1);
+  const stepsTaken = arena.filled('steps taken', Uint32Array.of(steps));
 
   const lines = pairs.frames * Math.max(1, pairs.height - block + 1);
   const trainingLines = Math.max(1, Math.floor(lines * (1 - HELD_OUT.share)));
@@ -84,12 +85,10 @@ export async function* trainDrnn(
   };
 
   const batch = createBackpropagation(arena, layout, parameters, BATCH);
-  const rates = Array.from({ length: plannedSteps }, (_, i) => scheduled(PEAK_RATE, (i + 0.5) / plannedSteps));
-  const step = [
-    ...draw(batch, BATCH, 0, trainingLines, stepsTaken),
-    ...batch.backward,
-    ...adamStep(arena, { parameters, gradient: batch.gradient, stepsTaken }, rates),
-  ];
+  const ratesUnder = (peak: number): number[] =>
+    Array.from({ length: plannedSteps }, (_, i) => scheduled(peak, (i + 0.5) / plannedSteps));
+  const adam = adamStep(arena, { parameters, gradient: batch.gradient, stepsTaken }, ratesUnder(rate));
+  const step = [...draw(batch, BATCH, 0, trainingLines, stepsTaken), ...batch.backward, ...adam.dispatches];
 
   const heldOut = createBackpropagation(arena, layout, parameters, HELD_OUT.patches);
   const stoppedClock = arena.storage('stopped clock', 1);
@@ -100,12 +99,18 @@ export async function* trainDrnn(
     return (dot(errors, errors) * start.scale ** 2) / (HELD_OUT.patches * block * block);
   };
 
-  const trainer = {
-    step: () => job.run(step),
+  let scheduledFor = rate;
+  const trainer: Trainer = {
+    step: (_index, _progress, peak) => {
+      if (peak !== scheduledFor) adam.setRates(ratesUnder(peak));
+      scheduledFor = peak;
+      return job.run(step);
+    },
+    snapshot: createSnapshot(arena, [parameters, ...adam.moments]),
     heldOutLoss,
     layers: async () => unflatten(await download(gpu, parameters, layout.length), start.layers),
   };
   const budget = { steps: plannedSteps, checkpoints: CHECKPOINTS };
-  for await (const { layers, ...progress } of keepingBest(trainer, { layers: start.layers, steps: 0 }, budget))
+  for await (const { layers, ...progress } of keepingBest(trainer, { layers: start.layers, steps, rate }, budget))
     yield { ...start, layers, training: { ...start.training, ...progress, frames: pairs.frames } };
 }

@@ -89,7 +89,7 @@ export async function* trainAnyPsfBd2n2(
   await resample(0);
   const objectives = exercises.map(({ objective }) => objective);
   const options = { ...HESSIAN_FREE, steps, firstDamping: 0.1, leastDamping, resample };
-  yield* averaged(hessianFree(job, arena, sumOfSquares(arena, objectives), start, options), steps);
+  yield* averaged(hessianFree(job, arena, sumOfSquares(arena, objectives), start, options), steps / 2);
 }
 
 /** Goes on from `start` to its planned steps. Yields the best network so far on crops that it does not learn from. */
@@ -118,7 +118,7 @@ export async function* tuneBd2n2(
   const options = { ...HESSIAN_FREE, steps, firstDamping: 0, leastDamping: TUNING.leastDamping, resample };
   const descent = hessianFree(job, arena, learning.objective, start.parameters, options);
   let best = { parameters: start.parameters, loss: Number.POSITIVE_INFINITY };
-  for await (const { step, parameters } of averaged(descent, steps)) {
+  for await (const { step, parameters } of averaged(descent, steps / 2)) {
     const loss = await heldOutLoss(parameters);
     if (loss < best.loss) best = { parameters, loss };
     const progress = { seed, steps: taken + step, plannedSteps, frames: pictures.length, loss: best.loss };

@@ -39,7 +39,10 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
   };
 }
 
-/** Yields the model after each of its planned steps. With `freshPairs` each step sees new frames of the same shape. */
+/**
+ * Yields the model after each of the planned steps that it has yet to take. With `freshPairs` each step sees new
+ * frames of the same shape.
+ */
 export async function* trainBd2n2(
   job: Job,
   arena: Arena,
@@ -65,17 +68,22 @@ export async function* trainBd2n2(
   load(pairs);
   const objective = createObjective(arena, createBlur(arena, grid, kernel), buffers, { ...start, scale: 1 });
 
-  const steps = start.training.plannedSteps;
-  const descent = hessianFree(job, arena, objective, await bestStart(job, objective, start, layers), {
-    steps,
+  const { steps: taken, plannedSteps } = start.training;
+  const first = taken > 0 ? start.parameters : await bestStart(job, objective, start, layers);
+  const descent = hessianFree(job, arena, objective, first, {
+    steps: plannedSteps - taken,
     cgIterations: CG_ITERATIONS,
     sketchesPerStep: SKETCHES_PER_STEP,
     leastDamping: freshPairs
       ? DAMPING.onFreshData
       : Math.min(DAMPING.most, DAMPING.timesSources / effectiveSources(pairs.truth)),
-    resample: freshPairs && ((step) => load(freshPairs(step))),
+    resample: freshPairs && ((step) => load(freshPairs(taken + step))),
   });
-  for await (const { step, parameters, loss } of freshPairs ? averaged(descent, steps) : descent) {
+  for await (const { step: since, parameters, loss } of freshPairs
+    ? averaged(descent, plannedSteps / 2 - taken)
+    : descent) {
+    if (since === 0 && taken > 0) continue;
+    const step = taken + since;
     const frames = pairs.frames * (freshPairs ? step + 1 : 1);
     const meanSquaredError = (2 * loss * start.scale ** 2) / pairs.truth.length;
     yield {
@@ -86,14 +94,15 @@ export async function* trainBd2n2(
   }
 }
 
-/** Over the second half of the steps, a running average evens out the luck of the last few batches. */
+/** After step `from`, a running average evens out the luck of the last few batches. */
 export async function* averaged(
   descent: AsyncIterable<HessianFreeStep>,
-  steps: number,
+  from: number,
 ): AsyncGenerator<HessianFreeStep> {
   let average: Float32Array = new Float32Array();
   for await (const { step, parameters, loss } of descent) {
-    average = step > steps / 2 ? average.map((old, i) => old + NEWEST_SHARE * (parameters[i] - old)) : parameters;
+    average =
+      step > Math.max(0, from) ? average.map((old, i) => old + NEWEST_SHARE * (parameters[i] - old)) : parameters;
     yield { step, parameters: average, loss };
   }
 }
