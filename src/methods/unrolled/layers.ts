@@ -1,4 +1,5 @@
 // ISTA (Daubechies et al. 2004), FISTA (Beck and Teboulle 2009) and BD²N² (Bhowmik et al. 2017) as lists of layers.
+import { type Curve, softThreshold } from '../../core/activation.ts';
 import { BAND_GROUPS } from '../../core/bands.ts';
 import { cholesky, solveCholesky } from '../../core/cholesky.ts';
 import { type Bd2n2Model, countLayers, LET_TERMS, PARAMETERS_PER_LAYER } from '../../core/model.ts';
@@ -14,12 +15,7 @@ export interface Layer {
   /** Applied to this layer's output. */
   momentum: number;
   /** One for each of the scene's `BAND_GROUPS`. */
-  activations: {
-    /** ν for the soft threshold, τ for the LET; in the units of the data. */
-    threshold: number;
-    /** The LET's c₁ to c₅. */
-    coefficients: number[];
-  }[];
+  activations: Curve[];
 }
 
 export interface Proximal {
@@ -32,7 +28,7 @@ export interface Proximal {
 /** The prior is λ‖x‖₁ with x ≥ 0 for spikes, and λ times the ℓ1 norm of the wavelet details for an image. */
 export function proximalLayers({ method, scene, lambda, iterations }: Proximal, kernel: Kernel): Layer[] {
   const step = 1 / lipschitzBound(kernel);
-  const activations = Array(BAND_GROUPS[scene]).fill({ threshold: lambda * step, coefficients: [] });
+  const activations = Array(BAND_GROUPS[scene]).fill(softThreshold(lambda * step));
   let t = 1;
   return Array.from({ length: iterations }, () => {
     const previous = t;
