@@ -6,6 +6,7 @@ import { localizeHost } from './browser/localize-host.ts';
 import { indexedDbCache } from './browser/model-cache.ts';
 import { trainHost } from './browser/train-host.ts';
 import { unrollHost } from './browser/unroll-host.ts';
+import { writeFile } from './browser/write-file.ts';
 import { importedPsf } from './core/psf-import.ts';
 import type { EngineApi, WorkspaceApis } from './engine/api.ts';
 import { Engine } from './engine/engine.ts';
@@ -18,8 +19,10 @@ const api: EngineApi = {
   async start(emit, baseUrl) {
     const gpu = navigator.gpu && (await Gpu.request(navigator.gpu));
     if (!gpu) return null;
+    const surfaceFor = ({ device }: Gpu) => canvasSurface(device, navigator.gpu.getPreferredCanvasFormat());
     engine = new Engine(gpu, {
-      surface: canvasSurface(gpu.device, navigator.gpu.getPreferredCanvasFormat()),
+      surface: surfaceFor(gpu),
+      surfaceFor,
       cache: indexedDbCache(),
       asset: async (path) => new File([await (await fetch(new URL(path, baseUrl))).blob()], path.replace(/.*\//, '')),
       emit,
@@ -50,21 +53,7 @@ const api: EngineApi = {
     );
   },
   probe: (points) => engine.probe(points),
-  async exportStack(request, target) {
-    // The browser writes to a temporary file, and puts it in place on `close`.
-    // It is opened only once the engine knows the export's id, so that an early `cancel` is not lost.
-    let file: FileSystemWritableFileStream | undefined;
-    try {
-      await engine.exportStack(request, async (bytes) => {
-        file ??= await target.createWritable();
-        await file.write(bytes as Uint8Array<ArrayBuffer>);
-      });
-      await file?.close();
-    } catch (error) {
-      await file?.abort().catch(() => undefined);
-      throw error;
-    }
-  },
+  exportStack: (request, target) => engine.exportStack(request, (pieces) => writeFile(target, pieces)),
   cancel: async (id) => engine.cancel(id),
   tune: (method, settings, pictures) => engine.tune(method, settings, pictures),
   stopTuning: (method) => engine.stopTuning(method),

@@ -3,23 +3,28 @@ import { METHOD_NAMES } from '../core/settings.ts';
 import { significant } from '../core/statistics.ts';
 import { type TrainingOptions, type TrainingRequest, train } from '../engine/training.ts';
 import { Job } from '../gpu/job.ts';
+import { GpuKeeper } from '../gpu/keeper.ts';
 import { openGpu } from './adapter.ts';
 import { say, withProgress } from './report.ts';
 
+/** The job has successors, for the parts of `work` that can go on after the device fails. */
 export async function withJob<T>(work: (job: Job) => Promise<T>): Promise<T> {
   const gpu = await openGpu();
   say(`Adapter     ${gpu.adapter.name}${gpu.adapter.software ? ' (software, so slow)' : ''}`);
+  const keeper = new GpuKeeper(gpu, { replaced: (_, { message }) => say(`Recovered   ${message.split('\n')[0]}`) });
   try {
-    return await work(new Job(gpu));
+    return await work(new Job(gpu, { keeper }));
   } finally {
-    gpu.dispose();
+    keeper.dispose();
   }
 }
 
 export async function trainInView(job: Job, request: TrainingRequest, options: TrainingOptions = {}): Promise<Model> {
   const name = METHOD_NAMES[request.method];
   const model = await withProgress(`Training ${name}`, (update) =>
-    train(job, request, { ...options, onProgress: ({ training }) => update(training.steps, training.plannedSteps) }),
+    job.retrying((job) =>
+      train(job, request, { ...options, onProgress: ({ training }) => update(training.steps, training.plannedSteps) }),
+    ),
   );
   const { steps, frames, sources, loss } = model.training;
   const data = `${frames} ${sources ? 'simulated frames' : 'tiles of your pairs'}`;

@@ -86,6 +86,10 @@ export type EngineEvent =
   | { kind: 'changed' }
   /** Background work failed. */
   | { kind: 'failed'; message: string }
+  /** The GPU was replaced, and the work goes on. Whatever was drawn should be asked for again. */
+  | { kind: 'recovered'; message: string }
+  /** The GPU cannot be replaced. What is plain data can still be saved. */
+  | { kind: 'broken'; message: string }
   | { kind: 'export'; id: number; stage: 'training' | 'restoring'; done: number; total: number };
 
 export interface ExportRequest {

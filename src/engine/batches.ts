@@ -1,4 +1,5 @@
 import type { PixelSource, Samples, Series, StackInfo } from '../core/stack.ts';
+import type { Gpu } from '../gpu/gpu.ts';
 
 /** Counts from 0. */
 export interface FrameRange {
@@ -11,14 +12,21 @@ const BATCH_PIXELS = { gpu: 2 ** 22, cpu: 2 ** 18, singly: 0 };
 /** The margin and the padding cost most in tiny frames. */
 const BORDER_ALLOWANCE = 8;
 
-/** Batches of nearly equal size, because the last takes as long as a full one. */
+/**
+ * Batches of nearly equal size, because the last takes as long as a full one. Given the `Gpu` that is to work on
+ * them, they suit it, and shrink after it has run out of memory.
+ */
 export function batchesOf(
   { first, count }: FrameRange,
   { width, height }: StackInfo,
-  kind: keyof typeof BATCH_PIXELS = 'gpu',
+  worker: Gpu | keyof typeof BATCH_PIXELS = 'gpu',
 ): FrameRange[] {
   const pixels = (width + BORDER_ALLOWANCE) * (height + BORDER_ALLOWANCE);
-  const most = Math.max(1, Math.floor(BATCH_PIXELS[kind] / pixels));
+  const budget =
+    typeof worker === 'string'
+      ? BATCH_PIXELS[worker]
+      : BATCH_PIXELS[worker.adapter.software ? 'cpu' : 'gpu'] * worker.memoryShare;
+  const most = Math.max(1, Math.floor(budget / pixels));
   const size = Math.ceil(count / Math.ceil(count / most));
   return Array.from({ length: Math.ceil(count / size) }, (_, i) => ({
     first: first + i * size,

@@ -17,7 +17,7 @@ import { truthSeries } from './dataset.ts';
 import { type Contents, FramePreview } from './frame-preview.ts';
 import { degradationOf, type Problem } from './problem.ts';
 import type { Order, Restorations } from './restorations.ts';
-import { isWhole, TILE_SIDE, windowOf } from './tiles.ts';
+import { isWhole, sideWithin, windowOf } from './tiles.ts';
 
 export interface Truth {
   source: PixelSource;
@@ -192,9 +192,12 @@ export class Comparison<Picture> {
   }
 
   private regionOf(stack: StackInfo, { centre }: Camera, problem: Problem | undefined): Region {
-    if (problem?.kind !== 'image') return windowOf(stack, centre, Math.floor(TILE_SIDE / Math.sqrt(1.5)));
+    const most = Math.floor(sideWithin(this.gpu) / Math.sqrt(1.5));
+    if (problem?.kind !== 'image') return windowOf(stack, centre, most);
     const { psf } = problem.calibration.scene;
-    const side = WINDOW_SIDE[this.gpu.adapter.software ? 'software' : 'hardware'] / Math.sqrt(problem.channels.length);
+    const side =
+      Math.min(most, WINDOW_SIDE[this.gpu.adapter.software ? 'software' : 'hardware']) /
+      Math.sqrt(problem.channels.length);
     return windowOf(stack, centre, Math.round(Math.max(side, psf ? 6 * kernelRadius(kernelOf(psf)) : 0)));
   }
 }

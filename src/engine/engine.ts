@@ -7,11 +7,10 @@ import type { PanelId, Point } from '../core/view.ts';
 import { createPainter } from '../display/painter.ts';
 import { encodeModel, readModelFile } from '../formats/model-file.ts';
 import { openStack } from '../formats/open-stack.ts';
-import type { Gpu } from '../gpu/gpu.ts';
+import type { Failure, Gpu } from '../gpu/gpu.ts';
 import type { Job } from '../gpu/job.ts';
-
 import { dictionaryOf } from '../methods/drnn/dictionary.ts';
-
+import type { Recipe } from '../methods/restorer.ts';
 import { simulatedSource } from '../simulate/movies.ts';
 import type { EngineEvent, ExportRequest, NetworkStatus, Opened, Rendered, RenderRequest, SampleId } from './api.ts';
 import { Comparison, type Truth } from './compare.ts';
@@ -27,12 +26,17 @@ import { Scheduler } from './scheduler.ts';
 import { requestFor } from './training.ts';
 import type { Host, Session, Workbench } from './workbench.ts';
 
+const RECOVERIES = {
+  lost: 'The GPU was lost and has been started again. The work goes on from where it was.',
+  memory: 'The GPU ran out of memory. The work goes on in smaller pieces.',
+};
+
 /** One open stack, and everything that goes on around it. See `EngineApi` for what each call means. */
 export class Engine<Picture> implements Workbench<Picture> {
   readonly scheduler: Scheduler;
   readonly library: ModelLibrary;
   private readonly imageNetworks: ImageNetworks;
-  private readonly comparison: Comparison<Picture>;
+  private comparison: Comparison<Picture>;
   private readonly exports = new Map<number, AbortController>();
   private readonly resetListeners: Parameters<Workbench<Picture>['onReset']>[0][] = [];
   private opened: Session | undefined;
@@ -42,14 +46,20 @@ export class Engine<Picture> implements Workbench<Picture> {
   private newestBegun = 0;
 
   constructor(
-    readonly gpu: Gpu,
+    gpu: Gpu,
     readonly host: Host<Picture>,
   ) {
-    this.scheduler = new Scheduler(gpu);
+    this.scheduler = new Scheduler(gpu, {
+      replaced: (next, failure) => this.moveTo(next, failure),
+      gaveUp: ({ message }) => host.emit({ kind: 'broken', message }),
+    });
     this.library = new ModelLibrary(this.scheduler, host.cache, host.emit);
     this.imageNetworks = new ImageNetworks(this.scheduler, host);
-    const restorations = new Restorations(gpu, this.scheduler, () => host.emit({ kind: 'changed' }));
-    this.comparison = new Comparison(gpu, createPainter(gpu, host.surface), restorations);
+    this.comparison = this.comparisonOn(gpu);
+  }
+
+  get gpu(): Gpu {
+    return this.scheduler.gpu;
   }
 
   async open(files: NamedBlob[]): Promise<Opened> {
@@ -119,12 +129,12 @@ export class Engine<Picture> implements Workbench<Picture> {
   }
 
   probe(points: Point[]): Promise<Partial<Record<PanelId, Float32Array>>> {
-    return this.inTurn(() => this.comparison.probe(points));
+    return this.inTurn(() => this.scheduler.run('preview', () => this.comparison.probe(points)));
   }
 
   async exportStack(
     { id, method, settings, output }: ExportRequest,
-    write: (bytes: Uint8Array) => Promise<void>,
+    write: (pieces: AsyncIterable<Uint8Array>) => Promise<void>,
   ): Promise<void> {
     const session = this.session();
     const stop = new AbortController();
@@ -141,19 +151,17 @@ export class Engine<Picture> implements Workbench<Picture> {
         const onTraining = ({ training }: Model): void => report('training', training.steps, training.plannedSteps);
         trained = await this.library.finished(requestFor(method, problem), stop.signal, onTraining);
       }
-      await this.scheduler.run(
-        'batch',
-        async (job) => {
-          const recipe = trained ?? (await (await this.orderFor(method, problem, session)).recipe(job));
-          const tasks = problem.channels.map((channel) => ({
-            problem: { ...problem, settings: { ...settings, channel } },
-            recipe,
-          }));
-          const onProgress = (done: number, total: number): void => report('restoring', done, total);
-          for await (const bytes of restoredFile(job, tasks, range, output.format, onProgress)) await write(bytes);
-        },
-        stop.signal,
-      );
+      const makeRecipe = async (job: Job): Promise<Recipe> =>
+        (await this.orderFor(method, problem, session)).recipe(job);
+      const recipe = trained ?? (await this.scheduler.run('batch', makeRecipe, stop.signal));
+      const tasks = problem.channels.map((channel) => ({
+        problem: { ...problem, settings: { ...settings, channel } },
+        recipe,
+      }));
+      const onProgress = (done: number, total: number): void => report('restoring', done, total);
+      // What has been written cannot be taken back, so the frames themselves go on after a failure.
+      const stream = (job: Job): Promise<void> => write(restoredFile(job, tasks, range, output.format, onProgress));
+      await this.scheduler.runOnce(this.gpu, 'batch', stream, stop.signal);
     } finally {
       this.exports.delete(id);
     }
@@ -186,6 +194,19 @@ export class Engine<Picture> implements Workbench<Picture> {
     return encodeModel(await this.scheduler.run('batch', (job) => this.modelInUse(job, method, problem)));
   }
 
+  private comparisonOn(gpu: Gpu): Comparison<Picture> {
+    const restorations = new Restorations(gpu, this.scheduler, () => this.host.emit({ kind: 'changed' }));
+    return new Comparison(gpu, createPainter(gpu, this.host.surface), restorations);
+  }
+
+  private moveTo(gpu: Gpu, { cause }: Failure): void {
+    const { host } = this;
+    host.surface = host.surfaceFor?.(gpu) ?? host.surface;
+    this.comparison = this.comparisonOn(gpu);
+    for (const listener of this.resetListeners) listener('device lost');
+    if (cause !== 'refused') host.emit({ kind: 'recovered', message: RECOVERIES[cause] });
+  }
+
   private async imageProblem(settings: Settings): Promise<ImageProblem> {
     const problem = await this.session().dataset.problem(settings);
     if (problem.kind !== 'image') throw new InputError('This is for continuous images, not point sources.');
@@ -208,6 +229,7 @@ export class Engine<Picture> implements Workbench<Picture> {
       };
       this.opened = session;
       await this.comparison.clear();
+      this.gpu.memoryShare = 1;
       for (const listener of this.resetListeners) listener('opened');
       for (const method of LEARNED_METHODS) void this.imageNetworks.stopTuning(method);
       this.library.keepOnly([]);

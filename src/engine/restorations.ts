@@ -88,7 +88,12 @@ export class Restorations {
   private start(slot: Slot, staged: Staged, order: Order): void {
     const stop = new AbortController();
     slot.outcome = undefined;
-    const restoration = this.scheduler.run('preview', (job) => restore(job, slot, staged, order), stop.signal);
+    const restoration = this.scheduler.runOnce(
+      this.gpu,
+      'preview',
+      (job) => restore(job, slot, staged, order),
+      stop.signal,
+    );
     const ended = Promise.allSettled([restoration]).then(([result]) => {
       const cancelled = result.status === 'rejected' && result.reason instanceof Cancelled;
       if (!cancelled) slot.outcome = { of: staged, restoration };

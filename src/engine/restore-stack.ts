@@ -8,7 +8,7 @@ import { batchesOf, type FrameRange, prefetched } from './batches.ts';
 import { type Problem, psfOf } from './problem.ts';
 import { type Cutting, createStage, cutObserved } from './stage.ts';
 import { createStitcher } from './stitch.ts';
-import { type Tile, tilesOf } from './tiles.ts';
+import { sideWithin, type Tile, tilesOf } from './tiles.ts';
 
 export interface StackTask {
   problem: Problem;
@@ -22,18 +22,51 @@ type Worker = (cutting: Cutting) => Promise<{ result: Promise<Float32Array> }>;
 
 /**
  * Yields the restored frames of the problem's own channel in constant memory: several at a time, or a large one in
- * bands of rows. While the GPU works on one piece, the next is read and the last is read back and written.
+ * bands of rows. If the device is replaced, it goes on from the frame that it had reached.
  */
 export async function* restoreStack(
-  job: Job,
-  { problem, recipe, tileSide }: StackTask,
+  firstJob: Job,
+  task: StackTask,
   range: FrameRange,
   onTile?: (share: number) => void,
 ): AsyncGenerator<Float32Array> {
+  const { width, height } = task.problem.source.info;
+  const pixels = width * height;
+  let [job, yielded, reported] = [firstJob, 0, 0];
+  while (yielded < range.count * pixels) {
+    const whole = Math.floor(yielded / pixels);
+    let [repeated, reached] = [yielded - whole * pixels, whole];
+    const onFrames = (frames: number): void => {
+      reached += frames;
+      if (reached > reported) onTile?.((reached - reported) / range.count);
+      reported = Math.max(reported, reached);
+    };
+    try {
+      const rest = { first: range.first + whole, count: range.count - whole };
+      for await (const piece of restoreOnDevice(job, task, rest, onFrames)) {
+        const fresh = piece.subarray(repeated);
+        repeated -= piece.length - fresh.length;
+        yielded += fresh.length;
+        if (fresh.length > 0) yield fresh;
+      }
+      return;
+    } catch (error) {
+      job = await job.successor(error);
+    }
+  }
+}
+
+/** While the GPU works on one piece, the next is read and the last is read back and written. */
+async function* restoreOnDevice(
+  job: Job,
+  { problem, recipe, tileSide }: StackTask,
+  range: FrameRange,
+  onFrames: (frames: number) => void,
+): AsyncGenerator<Float32Array> {
   const { source, settings } = problem;
-  const tiles = tilesOf(source.info, kernelOf(recipe?.psf ?? psfOf(problem)), tileSide);
+  const tiles = tilesOf(source.info, kernelOf(recipe?.psf ?? psfOf(problem)), sideWithin(job.gpu, tileSide));
   const tileCount = tiles.flat().length;
-  const batches = batchesOf(range, source.info, tileCount > 1 ? 'singly' : job.gpu.adapter.software ? 'cpu' : 'gpu');
+  const batches = batchesOf(range, source.info, tileCount > 1 ? 'singly' : job.gpu);
   const arena = new Arena(job.gpu);
   const results: Promise<Float32Array>[] = [];
   const stitch = createStitcher(source.info);
@@ -55,7 +88,7 @@ export async function* restoreStack(
           // A failure is reported when this piece's turn comes.
           result.catch(() => undefined);
           results.push(result);
-          onTile?.(count / tileCount / range.count);
+          onFrames(count / tileCount);
           await job.checkpoint();
         }
         if (waiting) yield await takeBand(waiting);

@@ -15,6 +15,11 @@ export interface Tile {
 /** With the widest margin its buffers are a fifth of what every device can bind, and no dispatch is long. */
 export const TILE_SIDE = 2304;
 
+/** `side`, or less after the GPU has run out of memory. */
+export function sideWithin({ memoryShare }: { memoryShare: number }, side = TILE_SIDE): number {
+  return Math.min(side, Math.round(TILE_SIDE * Math.sqrt(memoryShare)));
+}
+
 /** Tiles are blended over this many pixels on each side of a seam. */
 export const FEATHER = 24;
 

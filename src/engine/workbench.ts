@@ -14,6 +14,8 @@ import type { Scheduler } from './scheduler.ts';
 /** What the engine needs from its surroundings. */
 export interface Host<Picture> {
   surface: Surface<Picture>;
+  /** The surface for a device that replaces the first, if `surface` is tied to its device. */
+  surfaceFor?(gpu: Gpu): Surface<Picture>;
   cache: ModelCache;
   asset: OpenAsset;
   emit(event: EngineEvent): void;
@@ -28,8 +30,17 @@ export interface Session {
 }
 
 /**
- * What the engine lends to each workspace's part of it. `gpu` and `host.surface` are replaced when the device is
- * lost, and work that was given to the scheduler then runs again: keep progress as plain data, outside that work.
+ * What the engine lends to each workspace's part of it.
+ *
+ * When the device is lost or runs out of memory, `gpu` and `host.surface` are replaced, `onReset` listeners hear
+ * `device lost`, and work that was given to `scheduler.run` is called again with a new job. So:
+ * - Use the GPU only inside such work, and as `job.gpu`.
+ * - Keep progress as plain data outside the work, and begin from it.
+ * - On `device lost`, replace whatever holds buffers or a painter. Emptying it is not enough, since work on the old
+ *   device may still fill it.
+ * - Give `job.gpu` to `batchesOf`, so that batches shrink when memory is short.
+ *
+ * Work that the GPU refuses is not repeated: it throws, and the next work gets a new device.
  */
 export interface Workbench<Picture> {
   readonly gpu: Gpu;

@@ -15,6 +15,12 @@ export interface Dispatch {
   cost: number;
 }
 
+/** `refused` is a fault in the work itself, which would fail on any device. */
+export interface Failure {
+  cause: 'lost' | 'memory' | 'refused';
+  message: string;
+}
+
 interface Kernel {
   pipeline: GPUComputePipeline;
   layout: GPUBindGroupLayout;
@@ -22,12 +28,21 @@ interface Kernel {
 }
 
 const MAX_WORKGROUPS_PER_DIMENSION = 65_535;
-const ERROR_SCOPES: GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
+/** Popped from the last. A buffer that could not be made is also invalid wherever it is used, so memory is asked first. */
+const ERROR_SCOPES: GPUErrorFilter[] = ['validation', 'internal', 'out-of-memory'];
+/** Reads fail on a lost device a moment before it says that it is lost. */
+const NEWS_OF_LOSS_MS = 500;
 
 /** Owns the device, its pipelines and the commands that have not been submitted yet. */
 export class Gpu {
   /** Bytes held by live arenas. */
   bytesInUse = 0;
+  /** The share of their usual size that batches and tiles take. It falls when memory runs out. */
+  memoryShare = 1;
+  /** Set for good once the device has failed. */
+  failure: Failure | undefined;
+  /** Resolves if the device goes away, other than by `dispose`. */
+  readonly lost: Promise<void>;
   /**
    * Software adapters pay for workgroup storage in every thread, so kernels take smaller workgroups there.
    * The order of every sum stays the same.
@@ -36,18 +51,24 @@ export class Gpu {
   private readonly kernels = new Map<string, Kernel>();
   private encoder: GPUCommandEncoder | undefined;
   private pass: GPUComputePassEncoder | undefined;
-  private failure: GpuError | undefined;
-  private checks: Promise<unknown> = Promise.resolve();
+  private disposed = false;
+  private checks: Promise<void> = Promise.resolve();
 
   private constructor(
     /** Held because Node aborts when Dawn's instance is collected. */
     readonly instance: GPU,
     readonly device: GPUDevice,
     readonly adapter: AdapterDescription,
+    private readonly defaultLimits: boolean,
   ) {
     this.smallWorkgroups = adapter.software;
     for (const scope of ERROR_SCOPES) device.pushErrorScope(scope);
-    void device.lost.then(({ message }) => this.fail(`The GPU was lost: ${message}`));
+    this.lost = new Promise((resolve) => {
+      void device.lost.then(({ message }) => {
+        this.failure ??= { cause: 'lost', message: `The GPU was lost: ${message}` };
+        if (!this.disposed) resolve();
+      });
+    });
   }
 
   /** Null if there is no adapter. `defaultLimits` keeps to what every WebGPU device offers. */
@@ -62,7 +83,13 @@ export class Gpu {
       instance,
       await adapter.requestDevice({ label: 'resolvent', requiredLimits }),
       describe(adapter.info),
+      defaultLimits,
     );
+  }
+
+  /** A new device, asked for as this one was. */
+  another(): Promise<Gpu | null> {
+    return Gpu.request(this.instance, { defaultLimits: this.defaultLimits });
   }
 
   /** The largest buffer that a shader can be given, in bytes. Shaders index with i32. */
@@ -122,23 +149,25 @@ export class Gpu {
    */
   async settled(work?: () => Promise<unknown>): Promise<void> {
     this.submit();
-    const errors = ERROR_SCOPES.map(() =>
-      this.device.popErrorScope().then((error) => error && this.fail(error.message)),
-    );
+    const errors = ERROR_SCOPES.map(() => this.device.popErrorScope().catch(() => null));
     for (const scope of ERROR_SCOPES) this.device.pushErrorScope(scope);
-    const checks = Promise.allSettled([this.checks, ...errors]).then(() => undefined);
+    const checks = Promise.all([this.checks, ...errors]).then(([, memory, ...others]) => {
+      const refusal = others.find(Boolean);
+      if (memory) this.failure ??= { cause: 'memory', message: `The GPU ran out of memory: ${memory.message}` };
+      if (refusal) this.failure ??= { cause: 'refused', message: `The GPU refused the work: ${refusal.message}` };
+    });
     this.checks = checks;
     const [outcome] = await Promise.allSettled([work?.() ?? this.device.queue.onSubmittedWorkDone(), checks]);
-    if (this.failure) throw this.failure;
+    if (outcome.status === 'rejected' && !this.failure) {
+      await Promise.race([this.device.lost, new Promise((resolve) => setTimeout(resolve, NEWS_OF_LOSS_MS))]);
+    }
+    if (this.failure) throw new GpuError(this.failure.message);
     if (outcome.status === 'rejected') throw new GpuError(`The GPU stopped: ${outcome.reason}`);
   }
 
   dispose(): void {
+    this.disposed = true;
     this.device.destroy();
-  }
-
-  private fail(message: string): void {
-    this.failure ??= new GpuError(message);
   }
 
   private kernel(shader: Shader): Kernel {

@@ -3,7 +3,7 @@ import { openAsset } from '../../src/cli/assets.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { openStack } from '../../src/formats/open-stack.ts';
-import { blobOf, fixture, intercepted } from '../formats/blobs.ts';
+import { blobOf, fixture, intercepted, joined } from '../formats/blobs.ts';
 import { buildTiff, flatPage } from '../formats/build-tiff.ts';
 import { useGpu } from '../support/gpu.ts';
 
@@ -97,8 +97,8 @@ test('an export waits for training, and survives a damaged, full cache and a cha
       settings: { ...DEFAULT_SETTINGS, scene: 'spikes', layers: 1 },
       output: { format: 'tiff' },
     },
-    async (bytes) => {
-      written += bytes.length;
+    async (pieces) => {
+      written = (await joined(pieces)).length;
     },
   );
   await vi.waitFor(() => expect(events.some(({ stage }) => stage === 'training')).toBe(true), { timeout: 60_000 });
@@ -139,7 +139,9 @@ test('a colour picture asks for its PSF, and then a window of it is restored, sc
 
   const pieces = [];
   const request = { id: 1, method: 'wiener', settings: { ...DEFAULT_SETTINGS, ...SHAKEN } };
-  await engine.exportStack({ ...request, output: { format: 'png', frame: 0 } }, async (bytes) => pieces.push(bytes));
+  await engine.exportStack({ ...request, output: { format: 'png', frame: 0 } }, async (all) =>
+    pieces.push(await joined(all)),
+  );
   const saved = await openStack([new File(pieces, 'saved.png')]);
   expect(saved.info).toMatchObject({ width: 451, height: 300, colour: true, sampleType: 'uint8' });
   let sum = 0;
