@@ -57,7 +57,7 @@ export function startRenderLoop(): () => void {
   const subscriptions = [
     ...[useSession, useView, useCompare].map((store) => store.subscribe(onChange)),
     onEngineEvent(({ kind }) => {
-      if (kind === 'export') return;
+      if (kind !== 'changed' && kind !== 'failed' && kind !== 'recovered') return;
       hasNews = true;
       fetchNews();
     }),

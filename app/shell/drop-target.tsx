@@ -22,7 +22,7 @@ export function DropTarget(): ReactNode {
     on('dragleave', () => setDepth((count) => Math.max(0, count - 1)));
     on('drop', (data) => {
       setDepth(0);
-      void reporting(async () => openFiles(await droppedFiles(data)));
+      void reporting(() => droppedFiles(data).then(({ files, inFolders }) => openFiles(files, inFolders)));
     });
     return () => listening.abort();
   }, []);
@@ -31,7 +31,8 @@ export function DropTarget(): ReactNode {
     <div className="drop-target">
       <strong>Drop to open</strong>
       <p>
-        A PNG or JPEG, TIFF files or a folder of them, a .safetensors model, or .json settings. Nothing is uploaded.
+        A PNG or JPEG, TIFF files or a folder of them, a .csv table, a .safetensors model, or .json settings. Nothing is
+        uploaded.
       </p>
     </div>
   );

@@ -10,27 +10,46 @@ export function imagesAmong<Entry extends { name: string }>(files: Entry[], fold
   return images;
 }
 
-export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
-  // The items can be read only until the event returns.
-  const dropped = Array.from(items, (item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-  const files = dropped.map(({ entry, file }) =>
-    entry?.isDirectory ? stackIn(entry as FileSystemDirectoryEntry) : (file ?? []),
-  );
-  return (await Promise.all(files)).flat();
+type Use = 'stack' | 'settings' | 'models' | 'tables';
+
+/** Acquisition programs leave these beside their stacks. */
+const SIDECAR = /(metadata|comments|display_?settings|display_and_comments)\.(txt|json)$/i;
+const USES: [Use, RegExp][] = [
+  ['settings', /\.json$/i],
+  ['models', /\.safetensors$/i],
+  ['tables', /\.(csv|tsv|txt)$/i],
+];
+
+export function sortedByUse(files: File[]): Record<Use, File[]> {
+  const sorted: Record<Use, File[]> = { stack: [], settings: [], models: [], tables: [] };
+  const hasTiff = files.some(({ name }) => TIFF_FILE.test(name));
+  for (const file of files) {
+    const use = hasTiff && SIDECAR.test(file.name) ? undefined : USES.find(([, name]) => name.test(file.name))?.[0];
+    sorted[use ?? 'stack'].push(file);
+  }
+  return sorted;
 }
 
-async function stackIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
+export async function droppedFiles({ items }: DataTransfer): Promise<{ files: File[]; inFolders: File[] }> {
+  // The items can be read only until the event returns.
+  const dropped = Array.from(items, (item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const folders = dropped.flatMap(({ entry }) =>
+    entry?.isDirectory ? filesIn(entry as FileSystemDirectoryEntry) : [],
+  );
+  return {
+    files: dropped.flatMap(({ entry, file }) => (entry?.isDirectory ? [] : (file ?? []))),
+    inFolders: (await Promise.all(folders)).flat(),
+  };
+}
+
+/** All of them: the reader knows which belong to the stack, and names the others. */
+async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   const reader = folder.createReader();
   const nextBatch = (): Promise<FileSystemEntry[]> =>
     new Promise((resolve, reject) => reader.readEntries(resolve, reject));
   const entries: FileSystemEntry[] = [];
   for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) entries.push(...batch);
-  const images = imagesAmong(
-    entries.filter((entry): entry is FileSystemFileEntry => entry.isFile),
-    folder.name,
-  );
-  // A PNG or JPEG beside TIFF files is a thumbnail or a figure, and not a frame.
-  const tiffs = images.filter(({ name }) => TIFF_FILE.test(name));
-  const wanted = tiffs.length > 0 ? tiffs : images;
-  return Promise.all(wanted.map((entry) => new Promise<File>((resolve, reject) => entry.file(resolve, reject))));
+  const files = entries.filter((entry): entry is FileSystemFileEntry => entry.isFile);
+  imagesAmong(files, folder.name);
+  return Promise.all(files.map((entry) => new Promise<File>((resolve, reject) => entry.file(resolve, reject))));
 }

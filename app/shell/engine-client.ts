@@ -8,14 +8,18 @@ const listeners = new Set<(event: EngineEvent) => void>();
 /** Calls to a dead worker are never answered, so they are failed from here. */
 const unanswered = new Set<(error: Error) => void>();
 
-/** Starts an engine, unless one is running. */
+/** Starts an engine, unless a sound one is running. */
 export function ensureEngine(): void {
-  if (connection) return;
+  const { breakdown } = useSession.getState();
+  if (connection && breakdown === null) return;
+  if (breakdown !== null) breakDown(breakdown);
   useSession.setState({ breakdown: null, adapter: undefined, stack: null });
   const worker = new Worker(new URL('../../src/worker.ts', import.meta.url), { type: 'module' });
   worker.addEventListener('error', ({ message }) => breakDown(message || 'Its code could not be loaded.'));
   const engine = wrap<EngineApi & WorkspaceApis>(worker);
   const emit = proxy((event: EngineEvent): void => {
+    // The worker lives on without a GPU, so that results can still be saved.
+    if (event.kind === 'broken') useSession.setState({ breakdown: event.message });
     for (const listener of listeners) listener(event);
   });
   const started = engine.start(emit, document.baseURI).then(
@@ -32,19 +36,13 @@ export function ensureEngine(): void {
 export async function callEngine<T>(call: (engine: Remote<EngineApi & WorkspaceApis>) => Promise<T>): Promise<T> {
   if (!connection) throw new Error('The engine has stopped. Restart it first.');
   const { engine, started } = connection;
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      unanswered.add(reject);
-      started
-        .then(() => call(engine))
-        .then(resolve, reject)
-        .finally(() => unanswered.delete(reject));
-    });
-  } catch (error) {
-    // A device that has failed once fails everything after.
-    if (error instanceof Error && error.name === 'GpuError') breakDown(error.message);
-    throw error;
-  }
+  return new Promise<T>((resolve, reject) => {
+    unanswered.add(reject);
+    started
+      .then(() => call(engine))
+      .then(resolve, reject)
+      .finally(() => unanswered.delete(reject));
+  });
 }
 
 export function onEngineEvent(listener: (event: EngineEvent) => void): () => void {

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { messageOf } from '../../src/core/errors.ts';
 import { onEngineEvent } from './engine-client.ts';
+import { useSession } from './session.ts';
 
 interface Message {
   text: string;
@@ -9,12 +10,15 @@ interface Message {
 
 const MOST_SHOWN = 3;
 const NEWS_MS = 8000;
-/** The user asked for these, or a banner already tells of them. */
-const UNREPORTED = ['Cancelled', 'AbortError', 'GpuError'];
+/** The user asked for these. */
+const UNREPORTED = ['Cancelled', 'AbortError'];
 
 export const useMessages = create<{ messages: Message[] }>(() => ({ messages: [] }));
 
-onEngineEvent((event) => event.kind === 'failed' && tell('error', event.message));
+onEngineEvent((event) => {
+  if (event.kind === 'failed') tell('error', event.message);
+  if (event.kind === 'recovered') tell('news', event.message);
+});
 
 /** An error stays until it is dismissed. */
 export function tell(kind: Message['kind'], text: string): void {
@@ -34,6 +38,8 @@ export async function reporting(action: () => Promise<void>): Promise<void> {
   try {
     await action();
   } catch (error) {
-    if (!(error instanceof Error && UNREPORTED.includes(error.name))) tell('error', messageOf(error));
+    const name = error instanceof Error ? error.name : '';
+    const inBanner = name === 'GpuError' && useSession.getState().breakdown !== null;
+    if (!inBanner && !UNREPORTED.includes(name)) tell('error', messageOf(error));
   }
 }

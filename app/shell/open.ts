@@ -3,24 +3,33 @@ import type { LearnedMethod } from '../../src/core/model.ts';
 import type { Settings } from '../../src/core/settings.ts';
 import type { SampleId } from '../../src/engine/api.ts';
 import { counted } from '../ui/format.ts';
+import { sortedByUse } from './dropped-files.ts';
 import { callEngine, ensureEngine } from './engine-client.ts';
+import { handOver } from './handover.ts';
 import { reporting, tell } from './messages.ts';
 import { changeSettings, type Inputs, useSession } from './session.ts';
+import { mayReplaceStack } from './unsaved.ts';
 
-/** Settings and models are known by their names, and apply to the stack that the other files make. */
-export function openFiles(files: File[]): Promise<void> {
-  const settings = files.filter(({ name }) => /\.json$/i.test(name));
-  const models = files.filter(({ name }) => /\.safetensors$/i.test(name));
-  const stack = files.filter((file) => !settings.includes(file) && !models.includes(file));
-  return loading(files, async () => {
+/**
+ * Settings, models and tables are known by their names, and apply to the stack that the other files make. Whatever a
+ * dropped folder holds is offered as part of the stack.
+ */
+export async function openFiles(files: File[], inFolders: File[] = []): Promise<void> {
+  const { stack: loose, settings, models, tables } = sortedByUse(files);
+  const stack = [...loose, ...inFolders];
+  if (stack.length > 0 && !mayReplaceStack()) return;
+  const inTrain = useSession.getState().workspace === 'train';
+  return loading([...files, ...inFolders], async () => {
     if (stack.length > 0) await loadStack(stack);
     for (const file of settings) await loadSettings(file);
-    for (const file of models) await loadModel(file);
+    if (!inTrain) for (const file of models) await loadModel(file);
+    else if (models.length > 0) handOver('train', models);
+    if (tables.length > 0) handOver('localize', tables);
   });
 }
 
-export function openSample(id: SampleId): Promise<void> {
-  return loading(id, () => loadStack(id));
+export async function openSample(id: SampleId): Promise<void> {
+  if (mayReplaceStack()) await loading(id, () => loadStack(id));
 }
 
 export function openTruth(files: File[]): Promise<void> {
@@ -73,7 +82,7 @@ async function loadTruth(truth: File[]): Promise<void> {
   useSession.setState(({ inputs }) => ({ inputs: { ...inputs, truth } }));
 }
 
-async function loadModel(file: File): Promise<void> {
+export async function loadModel(file: File): Promise<void> {
   setModel(await callEngine((engine) => engine.openModel(file)), file);
 }
 

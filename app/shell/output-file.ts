@@ -24,6 +24,9 @@ const STAGED_LIFE_MS = 24 * 3600 * 1000;
 const FILE_TYPES = {
   tiff: { description: 'TIFF stack', accept: { 'image/tiff': ['.tif', '.tiff'] } },
   png: { description: 'PNG picture', accept: { 'image/png': ['.png'] } },
+  csv: { description: 'CSV table', accept: { 'text/csv': ['.csv'] } },
+  hdf5: { description: 'HDF5 table', accept: { 'application/x-hdf5': ['.hdf5', '.h5'] } },
+  yaml: { description: 'YAML description', accept: { 'application/yaml': ['.yaml'] } },
 };
 
 export type OutputFormat = keyof typeof FILE_TYPES;
@@ -48,7 +51,10 @@ async function stagedFile(name: string): Promise<OutputFile> {
     // Another tab may still hold it.
     if (Date.now() - Number.parseInt(old, 10) > STAGED_LIFE_MS) await folder.removeEntry(old).catch(() => undefined);
   }
-  const handle = await folder.getFileHandle(`${Date.now()}${name.slice(name.lastIndexOf('.'))}`, { create: true });
+  const handle = await folder.getFileHandle(
+    `${Date.now()}-${crypto.randomUUID()}${name.slice(name.lastIndexOf('.'))}`,
+    { create: true },
+  );
   return {
     name,
     handle,

@@ -7,6 +7,7 @@ import { callEngine, onEngineEvent } from './engine-client.ts';
 import { reporting, tell } from './messages.ts';
 import { chooseFile } from './output-file.ts';
 import { useSession } from './session.ts';
+import { watchUnsaved } from './unsaved.ts';
 
 interface Run {
   id: number;
@@ -23,7 +24,9 @@ onEngineEvent((event) => {
   if (event.kind === 'export' && event.id === run?.id) useProcessing.setState({ run: { ...run, progress: event } });
 });
 
-window.addEventListener('beforeunload', (event) => useProcessing.getState().run && event.preventDefault());
+watchUnsaved(() => (useProcessing.getState().run ? 'the stack that is being processed' : null), {
+  outlastsStack: true,
+});
 
 export function processStack(method: Method, output: ExportRequest['output']): Promise<void> {
   return reporting(async () => {

@@ -14,6 +14,14 @@ export interface Inputs {
 
 export type WorkspaceId = 'compare' | 'unroll' | 'train' | 'localize' | 'learn';
 
+/** Dropped files that wait for their workspace: see handover.ts. */
+export interface Handed {
+  /** Tables. */
+  localize: File[];
+  /** Models that were dropped while it was on screen. */
+  train: File[];
+}
+
 /** What all workspaces share. */
 interface Session {
   workspace: WorkspaceId;
@@ -28,6 +36,7 @@ interface Session {
   /** What is being opened, in words. */
   loading: string | null;
   inputs: Inputs;
+  handed: Handed;
   settings: Settings;
   /** The latest for this stack. It outlasts a new survey, so that controls do not vanish under the pointer. */
   calibration: Calibration | null;
@@ -40,6 +49,7 @@ export const useSession = create<Session>(() => ({
   opening: 0,
   loading: null,
   inputs: { stack: 'storm', models: {} },
+  handed: { localize: [], train: [] },
   settings: DEFAULT_SETTINGS,
   calibration: null,
 }));
