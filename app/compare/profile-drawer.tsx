@@ -1,21 +1,19 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { kindOf, useSession } from '../shell/session.ts';
 import { formatValue } from '../ui/format.ts';
+import { LinePlot } from '../ui/line-plot.tsx';
 import { NumberInput } from '../ui/number-input.tsx';
-import { PANEL_NAMES, Swatch } from '../ui/panel-style.tsx';
-import { useTheme } from '../ui/theme.ts';
+import { PANEL_DASHES, PANEL_NAMES, Swatch } from '../ui/panel-style.tsx';
 import { type Line, useView } from '../viewer/view.ts';
 import { hasPending, useCompare } from './compare-state.ts';
 import { useReadings } from './readings.ts';
-
-const ProfileChart = lazy(() => import('./profile-chart.tsx'));
 
 export function ProfileDrawer(): ReactNode {
   const stack = useSession((state) => state.stack);
   const line = useView((state) => state.line);
   const profile = useReadings((state) => state.profile);
   const outdated = useCompare((state) => state.stale.length > 0 || hasPending(state) || state.failure !== null);
-  const light = useTheme((state) => state.light);
+  // Blurred spikes are far lower than the sources that they spread, and sit on a background.
   const twoAxes = useSession(kindOf) !== 'image';
   if (!line || !stack) return null;
   return (
@@ -54,11 +52,22 @@ export function ProfileDrawer(): ReactNode {
           </li>
         ))}
       </ul>
-      <Suspense>
-        {profile && (
-          <ProfileChart key={String(light)} profile={profile} pixelSizeNm={stack.pixelSizeNm} twoAxes={twoAxes} />
-        )}
-      </Suspense>
+      {profile && (
+        <LinePlot
+          className="profile-chart"
+          label={`Values at ${profile.distances.length} points along the line`}
+          legend={false}
+          x={profile.distances.map((pixels) => (pixels * (stack.pixelSizeNm ?? 1000)) / 1000)}
+          xAxis={{ suffix: stack.pixelSizeNm === null ? ' px' : ' µm' }}
+          series={profile.curves.map(({ id, values }) => ({
+            label: PANEL_NAMES[id],
+            colour: id,
+            dash: PANEL_DASHES[id],
+            values,
+            onRight: id === 'blurred' && twoAxes,
+          }))}
+        />
+      )}
     </section>
   );
 }

@@ -17,7 +17,7 @@ const SAMPLES = [
 ];
 
 /** `children` is the choice of workspace. */
-export function TopBar({ children }: { children: ReactNode }): ReactNode {
+export function TopBar({ children, actions }: { children: ReactNode; actions?: ReactNode }): ReactNode {
   const { adapter, stack, loading, breakdown, workspace } = useSession();
   const light = useTheme((state) => state.light);
   const idle = !stack || breakdown !== null;
@@ -43,6 +43,7 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
           {adapter.software && <span className="warning">software, slow</span>}
         </p>
       )}
+      {actions}
       <IconButton
         icon="theme"
         label={light ? 'Dark theme' : 'Light theme'}

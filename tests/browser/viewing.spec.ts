@@ -61,7 +61,7 @@ test('a drag draws the profile', async ({ app, page }) => {
   await app.pointAt({ x: 7, y: 25 });
   await page.mouse.up();
   const column = Array.from({ length: 24 }, (_, i) => observedAt(0, 7, 2 + i));
-  await expect(app.panel('Line profile').getByRole('img')).toHaveAccessibleName('Values at 24 points along the line');
+  await expect(app.panel('Line profile').getByRole('img')).toHaveAccessibleName(/^Values at 24 points along the line/);
   await expect(app.panel('Line profile')).toContainText(`Blurred max ${Math.max(...column)},`);
 });
 
