@@ -21,11 +21,14 @@ export async function withJob<T>(work: (job: Job) => Promise<T>): Promise<T> {
 
 export async function trainInView(job: Job, request: TrainingRequest, options: TrainingOptions = {}): Promise<Model> {
   const name = METHOD_NAMES[request.method];
-  const model = await withProgress(`Training ${name}`, (update) =>
-    job.retrying((job) =>
-      train(job, request, { ...options, onProgress: ({ training }) => update(training.steps, training.plannedSteps) }),
-    ),
-  );
+  let { from } = options;
+  const model = await withProgress(`Training ${name}`, (update) => {
+    const onProgress = (model: Model): void => {
+      from = model;
+      update(model.training.steps, model.training.plannedSteps);
+    };
+    return job.retrying((job) => train(job, request, { ...options, from, onProgress }));
+  });
   const { steps, frames, sources, loss } = model.training;
   const data = `${frames} ${sources ? 'simulated frames' : 'tiles of your pairs'}`;
   say(`Trained     ${name}: ${steps} steps on ${data}, to a loss of ${significant(loss ?? Number.NaN)}`);

@@ -95,13 +95,15 @@ export class ModelLibrary {
 
   private startTraining(request: TrainingRequest, key: string): Run {
     const run = atRest({ model: untrainedModel(request), origin: 'training' });
+    // If the device is replaced, training goes on from here.
+    let from: Model | undefined;
     const onProgress = (model: Model): void => {
-      run.model = model;
+      run.model = from = model;
       for (const watcher of run.watchers) watcher(model);
       this.emit({ kind: 'changed' });
     };
     run.finished = new Promise((resolve) => setTimeout(resolve, SETTLE_MS)).then(() =>
-      this.scheduler.run('training', (job) => train(job, request, { onProgress }), run.stop.signal),
+      this.scheduler.run('training', (job) => train(job, request, { from, onProgress }), run.stop.signal),
     );
     run.finished.then(
       async (model) => {
