@@ -1,6 +1,7 @@
 // The browser's host for the engine: the one owner of the GPU device.
 import { expose, proxy, transfer } from 'comlink';
 import { canvasSurface } from './browser/canvas-surface.ts';
+import { decoderThreads } from './browser/decoder-threads.ts';
 import { learnHost } from './browser/learn-host.ts';
 import { localizeHost } from './browser/localize-host.ts';
 import { indexedDbCache } from './browser/model-cache.ts';
@@ -10,8 +11,11 @@ import { writeFile } from './browser/write-file.ts';
 import { importedPsf } from './core/psf-import.ts';
 import type { EngineApi, WorkspaceApis } from './engine/api.ts';
 import { Engine } from './engine/engine.ts';
+import { useDecoders } from './formats/decoders.ts';
 import { encodeSettings, readSettingsFile } from './formats/settings-file.ts';
 import { Gpu } from './gpu/gpu.ts';
+
+useDecoders(decoderThreads());
 
 let engine: Engine<ImageBitmap>;
 

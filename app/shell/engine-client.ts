@@ -1,4 +1,5 @@
 import { proxy, type Remote, wrap } from 'comlink';
+import { startEngineWorker } from '../../src/browser/engine-worker.ts';
 import { Cancelled, GpuError, messageOf } from '../../src/core/errors.ts';
 import type { EngineApi, EngineEvent, WorkspaceApis } from '../../src/engine/api.ts';
 import { useSession } from './session.ts';
@@ -14,7 +15,7 @@ export function ensureEngine(): void {
   if (connection && breakdown === null) return;
   if (breakdown !== null) breakDown(breakdown);
   useSession.setState({ breakdown: null, adapter: undefined, stack: null });
-  const worker = new Worker(new URL('../../src/worker.ts', import.meta.url), { type: 'module' });
+  const worker = startEngineWorker();
   worker.addEventListener('error', ({ message }) => breakDown(message || 'Its code could not be loaded.'));
   const engine = wrap<EngineApi & WorkspaceApis>(worker);
   const emit = proxy((event: EngineEvent): void => {

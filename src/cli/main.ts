@@ -4,8 +4,10 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { GpuError, InputError } from '../core/errors.ts';
+import { useDecoders } from '../formats/decoders.ts';
 import { addBlur } from './blur.ts';
 import { addConvert } from './convert.ts';
+import { decoderThreads } from './decoder-threads.ts';
 import { addDeconvolve } from './deconvolve.ts';
 import { addInfo } from './info.ts';
 import { addLocalize } from './localize.ts';
@@ -19,6 +21,8 @@ const EXIT = { failure: 1, badInput: 2 };
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
+
+useDecoders(decoderThreads(new URL(/* @vite-ignore */ 'decoder-worker.js', import.meta.url)));
 
 const program = new Command('resolvent').description(description).version(version).exitOverride();
 for (const add of [addInfo, addConvert, addDeconvolve, addLocalize, addTrain, addSimulate, addBlur]) add(program);

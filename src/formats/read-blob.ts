@@ -2,11 +2,11 @@ import { InputError } from '../core/errors.ts';
 import type { NamedBlob } from '../core/stack.ts';
 
 /** A sentence about a file, kept to one line whatever its name and metadata hold. */
-export function remark(file: NamedBlob, text: string): string {
+export function remark(file: Pick<NamedBlob, 'name'>, text: string): string {
   return `${file.name}: ${text}`.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
 }
 
-export function refusal(file: NamedBlob, cause: string): InputError {
+export function refusal(file: Pick<NamedBlob, 'name'>, cause: string): InputError {
   return new InputError(remark(file, cause));
 }
 

@@ -150,7 +150,7 @@ export class App {
   }
 }
 
-/** Every test also checks that the page threw nothing, and that neither it nor its worker asked another origin. */
+/** Every test also checks that the page threw nothing, and that it and its workers kept to their policy and origin. */
 export const test = base.extend<{ app: App }>({
   launchOptions: [
     async ({ launchOptions }, use) => use({ ...launchOptions, ...(await chromiumLaunchOptions()) }),
@@ -161,6 +161,8 @@ export const test = base.extend<{ app: App }>({
     const errors: string[] = [];
     context.on('request', (request) => origins.add(`${new URL(request.url()).origin}/`));
     page.on('pageerror', ({ message }) => errors.push(message));
+    page.on('console', (message) => /Content Security Policy/i.test(message.text()) && errors.push(message.text()));
+    page.on('worker', (worker) => worker.url().startsWith('blob:') || errors.push(`No policy binds ${worker.url()}`));
     await use(new App(page));
     expect([...origins]).toEqual([baseURL]);
     expect(errors).toEqual([]);

@@ -4,7 +4,7 @@ import { ReadAhead } from '../read-ahead.ts';
 import { refusal } from '../read-blob.ts';
 import { formatOf, whyUnread } from '../signature.ts';
 import { openJpeg } from './jpeg.ts';
-import type { Picture } from './picture.ts';
+import type { Picture, Pixels } from './picture.ts';
 import { openPng } from './png-chunks.ts';
 
 /** Reads the header of a PNG or a JPEG, and refuses what is past the limits before any pixel is decoded. */
@@ -24,4 +24,10 @@ export async function openPicture(file: NamedBlob): Promise<Picture> {
     throw refusal(file, `it is ${width} x ${height}, which is too large: the limit is ${MAX_SIDE} pixels a side`);
   }
   return picture;
+}
+
+/** From the whole of a file. */
+export async function decodePicture(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<Pixels> {
+  const slice = (start: number, end: number) => ({ arrayBuffer: async () => bytes.slice(start, end).buffer });
+  return (await openPicture({ name, size: bytes.length, slice })).decode();
 }

@@ -1,20 +1,26 @@
 import type { NamedBlob, PixelSource, Samples, Series, StackInfo } from '../../core/stack.ts';
 import { checkRead } from '../check-read.ts';
+import { otherThreadsFor } from '../decoders.ts';
 import { passedOver, transparencyNotice } from '../notices.ts';
 import { upright, uprightSize } from '../orientation.ts';
-import { refusal } from '../read-blob.ts';
+import { readBlob, refusal } from '../read-blob.ts';
 import { SAMPLE_ARRAYS } from '../tiff/samples.ts';
 import type { Picture, Pixels } from './picture.ts';
 import { pictureSeries } from './picture-series.ts';
 
 /** Channels are read one after another, and each would otherwise decode the same files again. */
 const CACHE_BYTES = 2 ** 28;
+/** Enough to keep the decoding threads busy. */
+const MOST_AT_ONCE = { pictures: 16, pixels: 2 ** 24 };
 /** Frames looked at before a stack is taken for grey, since a movie may open on black. */
 const COLOUR_PROBES = 5;
 
 /** Upright, and one plane if it is grey: many programs save a grey picture as three equal channels. */
 async function decode(picture: Picture): Promise<Pixels> {
-  const { planes, transparent } = await picture.decode();
+  const { file, width, height } = picture;
+  const elsewhere = otherThreadsFor(width * height);
+  const { planes, transparent } = await (elsewhere?.picture(file.name, await readBlob(file, 0, file.size)) ??
+    picture.decode());
   const [first, ...others] = planes;
   const isGrey = others.every((other) => areEqual(first, other));
   return { planes: (isGrey ? [first] : planes).map((plane) => upright(plane, picture)), transparent };
@@ -71,10 +77,15 @@ export class PictureStack implements PixelSource {
     checkRead(this.#pictures[0].file, info, series, first, count);
     const pixels = info.width * info.height;
     const values = new SAMPLE_ARRAYS[info.sampleType](count * pixels);
-    for (const [i, picture] of this.#pictures.slice(first, first + count).entries()) {
+    const fetchFrame = async (picture: Picture, i: number): Promise<void> => {
       const { planes } = await this.#pixels(picture);
       if (planes.length > info.channels) throw refusal(picture.file, `it is in colour, but ${info.name} is grey`);
       values.set(planes[series.channel % planes.length], i * pixels);
+    };
+    const together = Math.min(MOST_AT_ONCE.pictures, Math.ceil(MOST_AT_ONCE.pixels / pixels));
+    for (let at = 0; at < count; at += together) {
+      const pictures = this.#pictures.slice(first + at, first + Math.min(count, at + together));
+      await Promise.all(pictures.map((picture, i) => fetchFrame(picture, at + i)));
     }
     return values;
   }

@@ -6,9 +6,8 @@ import type { Container, Damage, Directory } from './directory.ts';
 import { SAMPLE_ARRAYS } from './samples.ts';
 import { SampleFormat, StorageTag as Tag } from './tags.ts';
 
-/** How pixels are stored. A chunk is a strip or a tile. Consecutive pages usually share one of these. */
-export interface Encoding {
-  file: NamedBlob;
+/** How pixels are stored, as plain data. A chunk is a strip or a tile. */
+export interface Layout {
   littleEndian: boolean;
   width: number;
   height: number;
@@ -18,10 +17,17 @@ export interface Encoding {
   bits: number;
   sampleFormat: number;
   sampleType: SampleType;
-  codec: Codec;
+  /** The tag's value: see `CODECS`. */
+  compression: number;
   predictor: number;
   chunkWidth: number;
   chunkHeight: number;
+}
+
+/** Consecutive pages usually share one of these. */
+export interface Encoding extends Layout {
+  file: NamedBlob;
+  codec: Codec;
 }
 
 export interface Page {
@@ -122,6 +128,7 @@ function encodingOf({ reader, littleEndian }: Container, directory: Directory): 
     bits,
     sampleFormat,
     sampleType,
+    compression,
     codec,
     predictor,
     chunkWidth,
@@ -130,7 +137,7 @@ function encodingOf({ reader, littleEndian }: Container, directory: Directory): 
 }
 
 /** Rows are padded to whole bytes. */
-export function rowBytes({ chunkWidth, interleaved, bits }: Encoding): number {
+export function rowBytes({ chunkWidth, interleaved, bits }: Layout): number {
   return Math.ceil((chunkWidth * interleaved * bits) / 8);
 }
 
@@ -139,7 +146,7 @@ export function chunksPerPlane({ width, height, chunkWidth, chunkHeight }: Encod
 }
 
 /** The part of the frame that a chunk covers. Chunks at the right and bottom edges overhang it. */
-export function chunkArea(encoding: Encoding, chunk: number): { x: number; y: number; columns: number; rows: number } {
+export function chunkArea(encoding: Layout, chunk: number): { x: number; y: number; columns: number; rows: number } {
   const { width, height, chunkWidth, chunkHeight } = encoding;
   const across = Math.ceil(width / chunkWidth);
   const x = (chunk % across) * chunkWidth;

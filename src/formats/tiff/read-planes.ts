@@ -1,24 +1,33 @@
 // Fetches planes in as few Blob reads as pays, and decodes them.
 import type { NamedBlob, Samples } from '../../core/stack.ts';
+import { otherThreadsFor } from '../decoders.ts';
 import { CHEAP_GAP } from '../read-ahead.ts';
 import { readBlob } from '../read-blob.ts';
 import { UNCOMPRESSED } from './codecs.ts';
-import { decodeChunk } from './decode-chunk.ts';
-import { chunksPerPlane, type Encoding } from './page.ts';
+import { decodeChunks } from './decode-chunks.ts';
+import { chunkArea, chunksPerPlane, type Encoding, rowBytes } from './page.ts';
 import type { Chunk } from './page-table.ts';
 import { HOST_IS_LITTLE_ENDIAN, isNative, SAMPLE_ARRAYS, swapBytes, toSamples } from './samples.ts';
 
-/** One Blob read and the chunks in it, each with the plane that it belongs to. */
+/** A chunk, and the plane of the result that it belongs to. */
+interface Member {
+  chunk: Chunk;
+  plane: number;
+}
+
+/** One Blob read and the chunks in it. */
 interface Run {
   file: NamedBlob;
   start: number;
   end: number;
-  members: { chunk: Chunk; plane: number }[];
+  members: Member[];
 }
 
 /** Bounds the memory held beside the result. Larger reads are no faster. */
 const RUN_BYTES = 8 * 1024 * 1024;
 const READS_IN_FLIGHT = 4;
+/** Decoded. It takes a thread a few milliseconds. */
+const PIECE_BYTES = 2 ** 18;
 
 function mergeIntoRuns(planes: Chunk[][], runBytes: number): Run[] {
   const runs: Run[] = [];
@@ -83,22 +92,69 @@ export async function readPlanes(planes: Chunk[][], sample: number, shape: Encod
   return out;
 }
 
-async function decodeRun({ file, start, end, members }: Run, sample: number, out: Samples): Promise<void> {
-  const bytes = await readBlob(file, start, end);
-  let { codec } = members[0].chunk.encoding;
-  let decompress = await codec.load();
-  for (const { chunk, plane } of members) {
-    if (chunk.encoding.codec !== codec) {
-      codec = chunk.encoding.codec;
-      decompress = await codec.load();
+async function decodeRun(run: Run, sample: number, out: Samples): Promise<void> {
+  const bytes = await readBlob(run.file, run.start, run.end);
+  const pieces = piecesOf(run.members).map(async (members) => {
+    const { encoding, offset } = members[0].chunk;
+    const storedOf = (from: number, { chunk }: Member) =>
+      bytes.subarray(from - run.start, chunk.offset + chunk.length - run.start);
+    if (isVerbatim(encoding)) {
+      for (const member of members) placeVerbatim(member, storedOf(member.chunk.offset, member), out);
+      return;
     }
-    const pixels = chunk.encoding.width * chunk.encoding.height;
-    const stored = bytes.subarray(chunk.offset - start, chunk.offset - start + chunk.length);
-    const target = out.subarray(plane * pixels, (plane + 1) * pixels);
-    if (isVerbatim(chunk.encoding) && chunk.encoding.littleEndian === HOST_IS_LITTLE_ENDIAN) {
-      new Uint8Array(target.buffer, target.byteOffset, target.byteLength).set(stored);
-    } else {
-      decodeChunk(chunk, stored, decompress, sample, target);
+    const { file, codec, ...layout } = encoding;
+    const chunks = members.map(({ chunk: { index, offset, length } }) => ({ index, offset, length }));
+    const task = {
+      name: file.name,
+      layout,
+      sample,
+      start: offset,
+      bytes: storedOf(offset, members[members.length - 1]),
+      chunks,
+    };
+    const elsewhere = otherThreadsFor(members.length * chunkBytes(encoding));
+    place(members, await (elsewhere?.chunks({ ...task, bytes: task.bytes.slice() }) ?? decodeChunks(task)), out);
+  });
+  await Promise.all(pieces);
+}
+
+function chunkBytes(encoding: Encoding): number {
+  return encoding.chunkHeight * rowBytes(encoding);
+}
+
+/** Neighbours that are stored alike, few enough for the pieces of one frame to keep several threads busy. */
+function piecesOf(members: Member[]): Member[][] {
+  const pieces: Member[][] = [];
+  for (const member of members) {
+    const { encoding } = member.chunk;
+    const piece = pieces.at(-1);
+    if (piece?.[0].chunk.encoding === encoding && piece.length * chunkBytes(encoding) < PIECE_BYTES) piece.push(member);
+    else pieces.push([member]);
+  }
+  return pieces;
+}
+
+function placeVerbatim({ chunk: { encoding }, plane }: Member, stored: Uint8Array, out: Samples): void {
+  const target = new Uint8Array(out.buffer, out.byteOffset + plane * stored.length, stored.length);
+  if (encoding.littleEndian === HOST_IS_LITTLE_ENDIAN) {
+    target.set(stored);
+    return;
+  }
+  // Swapping needs an aligned start.
+  const swapped = stored.slice();
+  swapBytes(swapped, encoding.bits / 8);
+  target.set(swapped);
+}
+
+function place(members: Member[], values: Samples, out: Samples): void {
+  let from = 0;
+  for (const { chunk, plane } of members) {
+    const { width, height } = chunk.encoding;
+    const { x, y, columns, rows } = chunkArea(chunk.encoding, chunk.index);
+    // Rows of full width go in one copy.
+    const [length, count] = columns === width ? [columns * rows, 1] : [columns, rows];
+    for (let row = 0; row < count; row++, from += length) {
+      out.set(values.subarray(from, from + length), (plane * height + y + row) * width + x);
     }
   }
 }

@@ -1,0 +1,3 @@
+import { serveDecoders } from '../formats/decoder-pool.ts';
+
+serveDecoders();

@@ -1,0 +1,6 @@
+import workerUrl from '../worker.ts?worker&url';
+import { startWorker } from './start-worker.ts';
+
+export function startEngineWorker(): Worker {
+  return startWorker(workerUrl, 'engine');
+}
