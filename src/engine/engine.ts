@@ -1,4 +1,3 @@
-import { extentOf, sampleStack } from '../calibrate/sample.ts';
 import { Cancelled, InputError, messageOf } from '../core/errors.ts';
 import { type Dictionary, LEARNED_METHODS, type LearnedMethod, type Model } from '../core/model.ts';
 import { DEFAULT_SETTINGS, isLearned, type Method, type Settings } from '../core/settings.ts';
@@ -19,11 +18,12 @@ import { checkFitsPng, restoredFile } from './export.ts';
 import { ImageNetworks } from './image-networks.ts';
 import { fittedTo, weightsOf } from './model-fit.ts';
 import { ModelLibrary } from './model-library.ts';
-import { degradationOf, type ImageProblem, type Problem, tunedRecipe } from './problem.ts';
+import { type ImageProblem, type Problem, tunedRecipe } from './problem.ts';
 import { type Order, Restorations } from './restorations.ts';
 import { MOVIE_SAMPLES, PICTURE_SAMPLES, sampleModelPath } from './samples.ts';
 import { Scheduler } from './scheduler.ts';
 import { requestFor } from './training.ts';
+import { truthFor, truthOf } from './truth.ts';
 import type { Host, Session, Workbench } from './workbench.ts';
 
 const RECOVERIES = {
@@ -289,17 +289,4 @@ export class Engine<Picture> implements Workbench<Picture> {
     if (!this.opened) throw new InputError('Open a stack first.');
     return this.opened;
   }
-}
-
-/** A picture that is being blurred is its own truth. An 8-bit picture is scored against 255, as the literature does. */
-function truthFor({ truth }: Session, problem: Problem | undefined): Truth | undefined {
-  if (problem?.kind !== 'image') return truth;
-  const known = degradationOf(problem) ? { source: problem.source, peak: problem.survey.extent[1] } : truth;
-  return known?.source.info.sampleType === 'uint8' ? { ...known, peak: 255 } : known;
-}
-
-async function truthOf(source: PixelSource): Promise<Truth> {
-  const [, peak] = extentOf((await sampleStack(source, DEFAULT_SETTINGS)).frames);
-  if (!(peak > 0)) throw new InputError(`${source.info.name}: a truth must hold some sources, and this one is blank.`);
-  return { source, peak };
 }
