@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../core/errors.ts';
+import { isImageName } from '../core/file-names.ts';
 import type { NamedBlob } from '../core/stack.ts';
 
 /** What was opened, so that no output can replace it. */
@@ -30,6 +31,9 @@ export async function openFile(path: string): Promise<NamedBlob> {
     try {
       const bytes = new Uint8Array(end - start);
       const { bytesRead } = await handle.read(bytes, 0, bytes.length, start);
+      // As in a browser. Otherwise the index of one file would be used on the pixels of another.
+      const { ino, size, mtimeMs } = await handle.stat();
+      if (ino !== stats.ino || size !== stats.size || mtimeMs !== stats.mtimeMs) throw new Error('It has changed.');
       return bytesRead === bytes.length ? bytes.buffer : bytes.buffer.slice(0, bytesRead);
     } finally {
       await handle.close();
@@ -45,6 +49,10 @@ export async function openFiles(paths: string[]): Promise<NamedBlob[]> {
     const isFolder = (await about(path, stat(path))).isDirectory();
     const entries = isFolder ? await about(path, readdir(path, { withFileTypes: true })) : undefined;
     const inside = entries?.filter((entry) => !entry.isDirectory()).map(({ name }) => join(path, name)) ?? [path];
+    const [inner] = entries?.filter((entry) => entry.isDirectory()) ?? [];
+    if (inner && !inside.some((file) => isImageName(basename(file)))) {
+      throw new InputError(`${path}: the folder holds no images of its own; give one inside it, such as ${inner.name}`);
+    }
     if (inside.length === 0) throw new InputError(`${path}: the folder holds no files`);
     for (const file of inside) files.push(await openFile(file));
   }
@@ -72,7 +80,7 @@ export async function writeWhole(
   const discard = (): void => rmSync(temporary, { force: true });
   process.once('exit', discard);
   try {
-    await about(path, pipeline(pieces, createWriteStream(temporary)));
+    await about(path, pipeline(pieces, createWriteStream(temporary, { flush: true })));
     await about(path, rename(temporary, target));
   } finally {
     process.off('exit', discard);
