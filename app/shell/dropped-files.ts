@@ -1,11 +1,9 @@
 import { InputError } from '../../src/core/errors.ts';
-
-const TIFF_FILE = /^[^.].*\.(tiff?|btf|tf8|stk)$/i;
-const PICTURE_FILE = /^[^.].*\.(png|jpe?g)$/i;
+import { isImageName, isTiffName } from '../../src/core/file-names.ts';
 
 /** A folder also holds notes and hidden files. */
 export function imagesAmong<Entry extends { name: string }>(files: Entry[], folder: string): Entry[] {
-  const images = files.filter(({ name }) => TIFF_FILE.test(name) || PICTURE_FILE.test(name));
+  const images = files.filter(({ name }) => isImageName(name));
   if (images.length === 0) throw new InputError(`${folder}: there are no TIFF, PNG or JPEG files in this folder.`);
   return images;
 }
@@ -22,7 +20,7 @@ const USES: [Use, RegExp][] = [
 
 export function sortedByUse(files: File[]): Record<Use, File[]> {
   const sorted: Record<Use, File[]> = { stack: [], settings: [], models: [], tables: [] };
-  const hasTiff = files.some(({ name }) => TIFF_FILE.test(name));
+  const hasTiff = files.some(({ name }) => isTiffName(name));
   for (const file of files) {
     const use = hasTiff && SIDECAR.test(file.name) ? undefined : USES.find(([, name]) => name.test(file.name))?.[0];
     sorted[use ?? 'stack'].push(file);
@@ -50,6 +48,12 @@ async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   const entries: FileSystemEntry[] = [];
   for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) entries.push(...batch);
   const files = entries.filter((entry): entry is FileSystemFileEntry => entry.isFile);
-  imagesAmong(files, folder.name);
+  const inner = entries.find(({ isDirectory }) => isDirectory);
+  if (inner && !files.some(({ name }) => isImageName(name))) {
+    throw new InputError(
+      `${folder.name}: the folder holds no images of its own; drop one inside it, such as ${inner.name}.`,
+    );
+  }
+  if (files.length === 0) throw new InputError(`${folder.name}: the folder holds no files.`);
   return Promise.all(files.map((entry) => new Promise<File>((resolve, reject) => entry.file(resolve, reject))));
 }

@@ -17,6 +17,13 @@ const SIGNATURES = {
   BMP: /^424d.{8}00000000/,
   'JPEG 2000': /^(0000000c6a502020|ff4fff51)/,
   'JPEG XL': /^(0000000c4a584c20|ff0a)/,
+  'Nikon ND2': /^dacebe0a/,
+  'Zeiss CZI': /^5a495352415746494c45/,
+  'Leica LIF': /^70000000.{8}2a/,
+  'Olympus OIR': /^4f4c594d505553524157/,
+  'Hamamatsu DCIMG': /^4443494d47/,
+  'Andor SIF': /^416e646f722054656368/,
+  HDF5: /^894844460d0a1a0a/,
 };
 
 export type Format = keyof typeof SIGNATURES;
@@ -39,5 +46,8 @@ export async function formatOf(file: NamedBlob): Promise<Format | undefined> {
 export function whyUnread(file: NamedBlob, format: Format | undefined): string {
   if (!format) return file.size === 0 ? 'the file is empty' : 'it is not a TIFF, a PNG or a JPEG';
   if (format === 'camera raw') return 'it is a camera raw file; develop it and save it as a 16-bit TIFF or PNG';
+  if (/^(Nikon|Zeiss|Leica|Olympus|Hamamatsu|Andor|HDF5)/.test(format)) {
+    return `it is in the ${format} format, which is not read; export it as OME-TIFF, as Fiji's Bio-Formats can`;
+  }
   return `it is in the ${format} format, which is not read; save it as PNG or TIFF`;
 }

@@ -36,6 +36,10 @@ export function fixture(path: string, name = basename(path)): NamedBlob {
   return blobOf(name, readFileSync(join(FIXTURES, path)));
 }
 
+export async function bytesOf(file: NamedBlob): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, file.size).arrayBuffer());
+}
+
 export async function joined(pieces: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
   const all: Uint8Array[] = [];
   for await (const piece of pieces) all.push(piece);

@@ -3,8 +3,8 @@ import { sparseBlob } from './blobs.ts';
 
 export interface PageSpec {
   pixels: Uint8Array | Uint16Array | BigInt64Array;
-  /** Added to, or in place of, the tags of a 4 x 2 uint16 page. */
-  tags?: Record<number, number | number[] | string>;
+  /** Added to, or in place of, the tags of a 4 x 2 uint16 page. Strip offsets count from the page's pixels. */
+  tags?: Record<number, number | number[] | string | Uint8Array>;
 }
 
 interface Options {
@@ -31,7 +31,8 @@ export function buildTiff(name: string, pages: PageSpec[], { big = false, gap = 
 
   for (const [i, { pixels, tags }] of pages.entries()) {
     const all = { 256: 4, 257: 2, 258: 16, 273: 0, 279: pixels.byteLength, ...tags };
-    const fields = Object.entries<number | number[] | string>(all).map(([tag, value]) => {
+    const fields = Object.entries(all).map(([tag, value]) => {
+      if (value instanceof Uint8Array) return { tag: Number(tag), type: 1, count: value.length, bytes: value };
       const isText = typeof value === 'string';
       const bytes = isText ? Buffer.from(`${value}\0`) : Buffer.concat([value].flat().map((item) => integer(item)));
       return { tag: Number(tag), type: isText ? 2 : big ? 16 : 4, count: bytes.length / (isText ? 1 : word), bytes };
@@ -41,10 +42,13 @@ export function buildTiff(name: string, pages: PageSpec[], { big = false, gap = 
     const pixelsAt = long.reduce((sum, bytes) => sum + bytes.length, valueAt);
     const next = pixelsAt + pixels.byteLength + gap;
 
+    const offsets = fields.find(({ tag }) => tag === 273);
+    offsets.bytes.set(Buffer.concat([all[273]].flat().map((offset) => integer(pixelsAt + offset))));
+
     const parts = [integer(fields.length, big ? 8 : 2)];
     for (const { tag, type, count, bytes } of fields) {
       const value = bytes.length > word ? integer(valueAt) : Buffer.concat([bytes], word);
-      parts.push(integer(tag, 2), integer(type, 2), integer(count), tag === 273 ? integer(pixelsAt) : value);
+      parts.push(integer(tag, 2), integer(type, 2), integer(count), value);
       if (bytes.length > word) valueAt += bytes.length;
     }
     const stored = new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.byteLength);

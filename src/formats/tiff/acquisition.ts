@@ -36,3 +36,9 @@ export async function wholeFrame(acquisition: Acquisition, frame: number): Promi
   }
   return ids;
 }
+
+/** What acquisitions must share, beyond the shape of a page, in words for the user. */
+export function kindOf({ lead, channels, positions, signedOffset }: Acquisition): string {
+  const turned = lead.orientation === 1 ? '' : `, in orientation ${lead.orientation}`;
+  return `${channels}-channel, ${positions}-position${signedOffset ? ', signed' : ''}${turned}`;
+}

@@ -12,6 +12,8 @@ export interface Container {
   /** Bytes in an offset: 4, or 8 in BigTIFF. */
   word: number;
   firstOffset: number;
+  /** Zeiss LSM states the size of each strip as it was before compression. */
+  statesRawSizes?: boolean;
 }
 
 export interface Field {
@@ -86,7 +88,13 @@ export async function readDirectory(container: Container, offset: number): Promi
     if (!size || count === 0) continue;
 
     const valueAt = at + 4 + word;
-    const inline = count * size <= word;
+    // The bit depths of two channels fit in the directory, where old LSM files hold their offset instead.
+    const isMisplaced =
+      tag === StorageTag.bitsPerSample &&
+      type === FieldType.short &&
+      count === 2 &&
+      !areDepths(view, valueAt, littleEndian);
+    const inline = count * size <= word && !isMisplaced;
     const where = inline ? offset + countBytes + valueAt : unsignedAt(view, valueAt, word, littleEndian);
     const field = { tag, type, count, offset: where };
     if (!STORAGE_TAGS.has(tag)) {
@@ -98,6 +106,10 @@ export async function readDirectory(container: Container, offset: number): Promi
     directory.storage.set(tag, values);
   }
   return directory;
+}
+
+function areDepths(view: DataView, at: number, littleEndian: boolean): boolean {
+  return [at, at + 2].map((place) => view.getUint16(place, littleEndian)).every((bits) => bits > 0 && bits <= 64);
 }
 
 function unsignedList(view: DataView, at: number, { type, count }: Field, littleEndian: boolean): number[] {

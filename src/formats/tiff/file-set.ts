@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { isTiffName } from '../../core/file-names.ts';
 import type { NamedBlob } from '../../core/stack.ts';
 import { shapeOf } from './page.ts';
 import { PageTable } from './page-table.ts';
@@ -88,7 +89,6 @@ export class FileSet {
   }
 }
 
-/** macOS leaves a `._name.tif` of its own beside each file on a foreign disk. */
 export function isNamedAsTiff(file: NamedBlob): boolean {
-  return /^[^.].*\.(tiff?|tf2|tf8|btf|stk|lsm)$/i.test(baseName(file.name));
+  return isTiffName(baseName(file.name));
 }

@@ -177,7 +177,9 @@ export function pageOf(container: Container, directory: Directory): Page | Damag
     const needed = chunkArea(encoding, i % perPlane).rows * rowBytes(encoding);
     // Uncompressed sizes follow from the geometry, and some writers leave them out.
     const raw = encoding.codec === UNCOMPRESSED;
-    const stored = stated[i] || (raw ? needed : 0);
+    // LZW ends by itself, and at worst takes 12 bits for each byte.
+    const most = Math.max(0, Math.min(2 * needed + 8, encoding.file.size - offsets[i]));
+    const stored = container.statesRawSizes && !raw ? most : stated[i] || (raw ? needed : 0);
     lengths.push(raw ? needed : stored);
     if (offsets[i] === 0 || stored === 0) return { damage: 'its pixels were never written' };
     if (stored * encoding.codec.maxRatio < needed) return { damage: 'it holds too few bytes for its stated size' };

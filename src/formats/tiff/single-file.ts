@@ -5,6 +5,7 @@ import { type Axes, extent, planeIndex } from './axes.ts';
 import { readImageJ } from './imagej.ts';
 import { metaSeriesPixelSize, readStkAxes, stkPixelSize } from './metamorph.ts';
 import { resolutionPixelSize } from './pixel-size.ts';
+import { readScan } from './scanners.ts';
 import type { TiffFile } from './tiff-file.ts';
 import { readTifffileAxes } from './tifffile-shape.ts';
 
@@ -29,9 +30,13 @@ export function alongAxes(tiff: TiffFile, axes: Axes): Acquisition {
 
 export async function openSingleFile(tiff: TiffFile): Promise<Acquisition> {
   const imageJ = await readImageJ(tiff);
-  const axes = imageJ?.axes ?? (await readStkAxes(tiff)) ?? (await readTifffileAxes(tiff)) ?? [];
+  const scan = imageJ ? undefined : await readScan(tiff);
+  const axes = imageJ?.axes ?? scan?.axes ?? (await readStkAxes(tiff)) ?? (await readTifffileAxes(tiff)) ?? [];
   const pixelSize =
-    (await metaSeriesPixelSize(tiff)) ?? (await stkPixelSize(tiff)) ?? (await resolutionPixelSize(tiff, imageJ?.unit));
+    scan?.pixelSize ??
+    (await metaSeriesPixelSize(tiff)) ??
+    (await stkPixelSize(tiff)) ??
+    (await resolutionPixelSize(tiff, imageJ?.unit));
   await tiff.expectPlanes(extent(axes));
 
   let acquisition = alongAxes(tiff, axes);

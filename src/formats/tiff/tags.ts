@@ -28,8 +28,11 @@ export const MetadataTag = {
   xResolution: 282,
   yResolution: 283,
   resolutionUnit: 296,
+  software: 305,
   metamorphSettings: 33628,
   metamorphPlanes: 33629,
+  fluoView: 34361,
+  lsm: 34412,
   microManager: 51123,
 } as const;
 

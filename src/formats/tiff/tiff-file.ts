@@ -5,6 +5,7 @@ import {
   type Container,
   type Damage,
   type Directory,
+  findField,
   openContainer,
   readDirectory,
   readOrientation,
@@ -52,6 +53,7 @@ export class TiffFile {
     const container = await openContainer(file);
     const first = await readDirectory(container, container.firstOffset);
     if ('damage' in first) throw refusal(file, `the first frame cannot be read: ${first.damage}`);
+    container.statesRawSizes = findField(first, MetadataTag.lsm) !== undefined;
     const second = first.next === 0 ? undefined : await readDirectory(container, first.next);
     const lead = second && !('damage' in second) && isThumbnailOf(first, second) ? second : first;
     const page = pageOf(container, lead);
