@@ -1,6 +1,59 @@
+import { type Remote, transfer, wrap } from 'comlink';
 import type { LocalizeApi } from '../engine/localize/api.ts';
+import { readDarkFrames } from '../engine/localize/dark-frames.ts';
+import { LocalizeWorkspace } from '../engine/localize/workspace.ts';
 import type { Workbench } from '../engine/workbench.ts';
+import { openStack } from '../formats/open-stack.ts';
+import type { RemoteDesk } from './table-worker.ts';
 
-export function localizeHost(_workbench: Workbench<ImageBitmap>): LocalizeApi {
-  return {};
+export function localizeHost(workbench: Workbench<ImageBitmap>): LocalizeApi {
+  let listener: (() => void) | undefined;
+  let opened: LocalizeWorkspace<ImageBitmap> | undefined;
+  let started: Remote<RemoteDesk> | undefined;
+
+  const desk = (): Remote<RemoteDesk> => {
+    if (started) return started;
+    const worker = new Worker(new URL('./table-worker.ts', import.meta.url), { type: 'module' });
+    worker.addEventListener('error', ({ message }) =>
+      workbench.host.emit({
+        kind: 'failed',
+        message: `Tables cannot be made: ${message || 'their code did not load'}.`,
+      }),
+    );
+    started = wrap<RemoteDesk>(worker);
+    return started;
+  };
+  const workspace = (): LocalizeWorkspace<ImageBitmap> => {
+    opened ??= new LocalizeWorkspace(workbench, desk(), () => listener?.());
+    return opened;
+  };
+  workbench.onReset((cause) => {
+    if (cause !== 'opened') return;
+    void opened?.dispose();
+    opened = undefined;
+  });
+
+  return {
+    async watch(next) {
+      listener = next;
+    },
+    status: async (settings, frame) => workspace().status(settings, frame),
+    rest: async () => opened?.rest(),
+    async draw(request) {
+      const drawn = await workspace().draw(request);
+      return transfer(
+        drawn,
+        drawn.flatMap(({ picture }) => picture ?? []),
+      );
+    },
+    profiles: async (panels, band) => workspace().profiles(panels, band),
+    start: async (settings, methods) => workspace().start(settings, methods),
+    cancel: async () => opened?.cancel(),
+    rows: async (method, first, count) => desk().rows(workspace().order(method), first, count),
+    save: async (method, format, target) => desk().save(workspace().order(method), format, target),
+    file: async (method, format) => desk().blob(workspace().order(method), format),
+    openTruth: async (truth, pixelSizeNm) => workspace().openTruth(truth, pixelSizeNm),
+    closeTruth: async () => opened?.closeTruth(),
+    readDark: async (files) => readDarkFrames(await openStack(files)),
+  };
 }

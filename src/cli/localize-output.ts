@@ -1,16 +1,12 @@
 // What `resolvent localize` does with its table.
 import { InputError } from '../core/errors.ts';
 import type { Field, Localizations } from '../core/localizations.ts';
+import type { LocalizeSettings, TableSteps } from '../core/localize-settings.ts';
 import type { FrameRange } from '../engine/batches.ts';
-import { encodePicassoHdf5, encodePicassoYaml } from '../formats/table/picasso.ts';
-import { writeThunderstormCsv } from '../formats/table/write-csv.ts';
-import { correctDrift } from '../localize/drift.ts';
-import { renderFigure } from '../localize/figure.ts';
-import { fourierRingCorrelation } from '../localize/frc.ts';
-import { mergeBlinks } from '../localize/merge.ts';
-import { renderTiff } from '../localize/render.ts';
-import { scoreLocalizations } from '../localize/score.ts';
+import { finishRows } from '../localize/finish.ts';
+import { resolutionWithin, scoreWithin } from '../localize/scope.ts';
 import { UNCERTAINTY } from '../localize/table.ts';
+import { type TableFormat, tableFile } from '../localize/table-files.ts';
 import { checkOutput, writeWhole } from './files.ts';
 import { say } from './report.ts';
 
@@ -37,28 +33,24 @@ export async function finishTable(
   field: Field & { name: string },
   range: FrameRange,
   truth: Localizations | undefined,
-  { output, drift, merge, image }: TableOptions,
+  { output, image, ...steps }: TableOptions & Pick<LocalizeSettings, keyof TableSteps | 'region'>,
 ): Promise<void> {
+  const scope = { field, name: field.name, range, region: steps.region };
   say(`Found       ${found.count} in ${range.count} frames. Uncertainty is ${UNCERTAINTY}`);
-  // A truth holds each molecule where it appears, in each frame.
   if (truth) {
-    const { jaccard, jaccardAt50Nm, rmseNm, efficiency } = scoreLocalizations(found, truth, field, range);
+    const { jaccard, jaccardAt50Nm, rmseNm, efficiency } = scoreWithin(found, truth, scope);
     const [j, close, rmse, score] = [jaccard, jaccardAt50Nm, rmseNm, efficiency].map((value) => value.toFixed(1));
     console.log(`Jaccard ${j} (${close} at 50 nm), RMSE ${rmse} nm, efficiency ${score}`);
   }
-  const correction = drift ? correctDrift(found, field) : undefined;
+  const { table, unfiltered, correction } = finishRows(found, field, steps);
   if (correction) say(`Drift       ${correction.message}`);
-  const steady = correction?.table ?? found;
-  const table = merge ? mergeBlinks(steady) : steady;
-  if (merge) say(`Merged      into ${table.count} rows`);
+  if (steps.merge) say(`Merged      into ${unfiltered.count} rows`);
+  if (table !== unfiltered) say(`Filters     keep ${table.count} of ${unfiltered.count} rows`);
 
-  if (HDF5.test(output)) {
-    await writeWhole(output, [await encodePicassoHdf5(table, field)]);
-    await writeWhole(yamlBeside(output), [encodePicassoYaml(field, { source: field.name, uncertainty: UNCERTAINTY })]);
-  } else {
-    await writeWhole(output, writeThunderstormCsv(table));
-  }
+  const write = (path: string, format: TableFormat): Promise<void> => writeWhole(path, tableFile(table, scope, format));
+  await write(output, HDF5.test(output) ? 'hdf5' : 'csv');
+  if (HDF5.test(output)) await write(yamlBeside(output), 'yaml');
   if (image === undefined) return;
-  await writeWhole(image, /\.png$/i.test(image) ? [await renderFigure(table, field)] : renderTiff(table, field));
-  say(`Resolution  ${fourierRingCorrelation(table, field).message}`);
+  await write(image, /\.png$/i.test(image) ? 'png' : 'tiff');
+  say(`Resolution  ${resolutionWithin(table, scope).message}`);
 }

@@ -43,7 +43,13 @@ export interface RowRange {
 export const MEASURES = ['x', 'y', 'sigma', 'intensity', 'offset', 'bkgstd', 'uncertainty'] as const;
 export type Measure = (typeof MEASURES)[number];
 
-const COLUMNS = ['frame', ...MEASURES, 'detections'] as const;
+export const COLUMNS = ['frame', ...MEASURES, 'detections'] as const;
+export type Column = (typeof COLUMNS)[number];
+
+/** What to add to a column's values for the user, to whom frames count from 1. */
+export function shownOffset(column: Column): number {
+  return column === 'frame' ? 1 : 0;
+}
 
 /** Rows of zeros. `merged` adds the column `detections`, of ones. */
 export function allocateLocalizations(count: number, merged = false): Localizations {
@@ -95,7 +101,10 @@ export function filterRows(table: Localizations, keep: (row: number) => boolean)
 
 /** The rows of `count` frames from `first` on. */
 export function rowsOfFrames(table: Localizations, first: number, count = 1): RowRange {
-  return { start: rowsBefore(table, first), end: rowsBefore(table, first + count) };
+  return {
+    start: countBelow(table.frame, first, table.count),
+    end: countBelow(table.frame, first + count, table.count),
+  };
 }
 
 /** Each frame that has rows, with them. */
@@ -107,11 +116,12 @@ export function* framesOf(table: Localizations): Generator<RowRange & { frame: n
   }
 }
 
-function rowsBefore(table: Localizations, frame: number): number {
-  let [low, high] = [0, table.count];
+/** Among the first `count` of some rising values. */
+export function countBelow(sorted: Uint32Array, value: number, count = sorted.length): number {
+  let [low, high] = [0, count];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (table.frame[middle] < frame) low = middle + 1;
+    if (sorted[middle] < value) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MEASURES } from './localizations.ts';
+import { COLUMNS } from './localizations.ts';
 import { finite, nonNegative, positive, wholeNumber } from './schemas.ts';
 
 export const LOCALIZE_METHODS = ['bd2n2', 'fista', 'gaussian'] as const;
@@ -39,13 +39,13 @@ export const LocalizeSettingsSchema = v.strictObject({
   ),
   drift: v.optional(v.boolean(), false),
   merge: v.optional(v.boolean(), false),
-  /** The least and the greatest value that a row may have in a column, or null for no bound. */
-  filters: v.optional(
-    v.record(v.picklist([...MEASURES, 'frame', 'detections']), v.tuple([v.nullable(finite), v.nullable(finite)])),
-    {},
-  ),
+  /** The least and the greatest value that a row may have in a column of the CSV file, or null for no bound. */
+  filters: v.optional(v.record(v.picklist(COLUMNS), v.tuple([v.nullable(finite), v.nullable(finite)])), {}),
 });
 export type LocalizeSettings = v.InferOutput<typeof LocalizeSettingsSchema>;
+
+/** What is done to the rows once they are found. */
+export type TableSteps = Pick<LocalizeSettings, 'drift' | 'merge' | 'filters'>;
 
 export const DEFAULT_LOCALIZE_SETTINGS: LocalizeSettings = v.parse(LocalizeSettingsSchema, {});
 

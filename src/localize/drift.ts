@@ -50,14 +50,19 @@ export function correctDrift(table: Localizations, field: Field): DriftCorrectio
   if (!moves)
     return unchanged('no drift', `No drift was found; one of about ${roughly(detectable)} RMS would have shown.`);
 
-  const drift = sampled(curve, Math.max(field.frames, table.frame[table.count - 1] + 1));
+  const last = table.frame[table.count - 1];
+  const drift = sampled(curve, Math.max(field.frames, last + 1), table.frame[0], last);
   const farthest = drift.x.reduce((most, x, frame) => Math.max(most, Math.hypot(x, drift.y[frame])), 0);
   return {
     outcome: 'corrected',
-    table: withoutDrift(table, (frame) => ({ x: drift.x[frame], y: drift.y[frame] })),
+    table: steadied(table, drift),
     drift,
     message: `A drift of up to ${formatLength(significant(farthest))} was corrected, to about ${roughly(errorNm)} RMS.`,
   };
+}
+
+export function steadied(table: Localizations, drift: Drift): Localizations {
+  return withoutDrift(table, (frame) => ({ x: drift.x[frame], y: drift.y[frame] }));
 }
 
 function roughly(nanometres: number): string {

@@ -12,14 +12,17 @@ export function renderedSize(field: Field, zoom: number): { width: number; heigh
   return { width, height, pixelSizeNm: field.pixelSizeNm / zoom };
 }
 
+/** In camera pixels. A failed fit can claim any uncertainty, and would take as long to draw as the whole picture. */
+export function drawnSigma(uncertaintyNm: number, pixelSizeNm: number): number {
+  return uncertaintyNm > 0 ? Math.min(1, uncertaintyNm / pixelSizeNm) : 0;
+}
+
 /** The picture from the top, in bands of whole rows. Its values are localizations to a pixel. */
 export function* renderBands(table: Localizations, field: Field, zoom = PAPER_ZOOM): Generator<Float32Array> {
   const { width, height, pixelSizeNm } = renderedSize(field, zoom);
   const bandHeight = Math.ceil(BAND_PIXELS / width);
   const bands = Math.ceil(height / bandHeight);
-  // A failed fit can claim any uncertainty, and would take as long to draw as the whole picture.
-  const sigmaOf = (row: number) =>
-    table.uncertainty[row] > 0 ? Math.min(zoom, table.uncertainty[row] / pixelSizeNm) : 0;
+  const sigmaOf = (row: number) => zoom * drawnSigma(table.uncertainty[row], field.pixelSizeNm);
   const bandAt = (row: number, deviations: number) =>
     Math.floor((table.y[row] / pixelSizeNm + deviations * sigmaOf(row)) / bandHeight);
 

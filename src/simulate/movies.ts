@@ -1,3 +1,4 @@
+import { allocateLocalizations, type Localizations } from '../core/localizations.ts';
 import type { Psf } from '../core/psf.ts';
 import { type Random, seededRandom } from '../core/random.ts';
 import type { FramePairs } from '../core/scene.ts';
@@ -75,6 +76,21 @@ export function simulatedSource(name: string, spec: MovieSpec, part: 'observed' 
     { name, width, height, frames, sampleType: 'float32', pixelSizeNm },
     (first, count) => simulatePairs(spec, first, count)[part],
   );
+}
+
+/** Where the molecules of a STORM movie are, in each frame. */
+export function simulatedMolecules(spec: MovieSpec): Localizations {
+  const lit = Array.from({ length: spec.frames }, (_, frame) =>
+    litMolecules(spec, frame).map((molecule) => ({ ...molecule, frame })),
+  ).flat();
+  const table = allocateLocalizations(lit.length);
+  for (const [row, { frame, x, y, brightness }] of lit.entries()) {
+    table.frame[row] = frame;
+    table.x[row] = (x + 0.5) * STORM.pixelSizeNm;
+    table.y[row] = (y + 0.5) * STORM.pixelSizeNm;
+    table.intensity[row] = brightness / STORM.gain;
+  }
+  return table;
 }
 
 function spikes({ width, height, count }: MovieSpec, random: Random): Emitter[] {

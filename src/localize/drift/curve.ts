@@ -1,5 +1,5 @@
 import { type Drift, framesOf, type Localizations, type RowRange } from '../../core/localizations.ts';
-import { mean } from '../../core/statistics.ts';
+import { clamp, mean } from '../../core/statistics.ts';
 import type { Point } from '../../core/view.ts';
 
 /** The sample's displacement in nm, at any frame. Only its differences mean anything. */
@@ -34,12 +34,12 @@ export function withoutDrift(table: Localizations, curve: Curve): Localizations 
   return { ...table, x, y };
 }
 
-/** From 0 in the first frame. */
-export function sampled(curve: Curve, frames: number): Drift {
+/** From 0 in frame `first`. Nothing is known before that or after `last`, so it stands still there. */
+export function sampled(curve: Curve, frames: number, first: number, last: number): Drift {
   const drift = { x: new Float32Array(frames), y: new Float32Array(frames) };
-  const origin = curve(0);
+  const origin = curve(first);
   for (let frame = 0; frame < frames; frame++) {
-    const { x, y } = curve(frame);
+    const { x, y } = curve(clamp(frame, first, last));
     drift.x[frame] = x - origin.x;
     drift.y[frame] = y - origin.y;
   }
