@@ -20,7 +20,6 @@ const ACTIONS: Record<string, (() => void) | undefined> = {
   ',': () => goToFrame(useView.getState().frame - 1),
   '.': () => goToFrame(useView.getState().frame + 1),
   ' ': togglePlaying,
-  p: toggleLine,
 };
 
 export const KEY_HELP = [
@@ -34,10 +33,10 @@ export const KEY_HELP = [
   ['Shift + drag', 'Pan while the profile is open'],
 ];
 
-export function onPanelKey(event: KeyboardEvent): void {
+export function onPanelKey(event: KeyboardEvent, toggleProfile = toggleLine): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const direction = DIRECTIONS[event.key];
-  const action = ACTIONS[event.key.toLowerCase()];
+  const action = event.key.toLowerCase() === 'p' ? toggleProfile : ACTIONS[event.key];
   if (action) action();
   else if (!direction) return;
   else if (event.shiftKey) moveCursor(direction);

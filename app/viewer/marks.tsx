@@ -1,13 +1,21 @@
 import type { ReactNode } from 'react';
 import type { Region } from '../../src/core/stack.ts';
-import type { Camera } from '../../src/core/view.ts';
+import type { Camera, Point } from '../../src/core/view.ts';
 import { centreOf, toScreen } from './camera.ts';
 import { useView } from './view.ts';
 
-/** The crosshair, the profile's line and the outline of what is restored. `unit` is the size of a CSS pixel. */
-export function Marks({ camera, unit, region }: { camera: Camera; unit: number; region: Region | null }): ReactNode {
+interface Props {
+  camera: Camera;
+  /** The size of a CSS pixel. */
+  unit: number;
+  region: Region | null;
+  /** Between two image points. One with a width is drawn as a band. */
+  line: { from: Point; to: Point; width?: number } | null;
+}
+
+/** The crosshair, the profile's line and the outline of a region. */
+export function Marks({ camera, unit, region, line }: Props): ReactNode {
   const cursor = useView((state) => state.cursor);
-  const line = useView((state) => state.line);
   const strokes: string[] = [];
   if (cursor) {
     // The arms stop short, so that the pixel itself stays in sight.
@@ -18,10 +26,13 @@ export function Marks({ camera, unit, region }: { camera: Camera; unit: number; 
   }
   if (line) {
     // A ring marks the end from which distances count.
-    const [from, to] = line.map((end) => toScreen(camera, centreOf(end)));
+    const [from, to] = [line.from, line.to].map((end) => toScreen(camera, end));
     const radius = 3 * unit;
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const reach = line.width ? (line.width * camera.zoom) / 2 / Math.hypot(dx, dy) : 0;
+    const [x, y] = [-dy * reach, dx * reach];
     strokes.push(
-      `M${from.x} ${from.y}L${to.x} ${to.y}`,
+      `M${from.x + x} ${from.y + y}l${dx} ${dy}${line.width ? `l${-2 * x} ${-2 * y}l${-dx} ${-dy}z` : ''}`,
       `M${from.x} ${from.y - radius}a${radius} ${radius} 0 1 0 0.01 0`,
     );
   }

@@ -9,8 +9,8 @@ import { useView } from './view.ts';
 const HEADER = 30;
 const GAP = 3;
 
-/** Lays four panels out two by two or in a row, whichever shows the frame larger. */
-export function PanelGrid({ children }: { children: ReactNode }): ReactNode {
+/** Lays panels out in a row or in two, whichever shows the frame larger. */
+export function PanelGrid({ count = 4, children }: { count?: number; children: ReactNode }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const space = useSize(element);
   const frame = useSession((state) => state.stack) ?? { width: 1, height: 1 };
@@ -21,9 +21,10 @@ export function PanelGrid({ children }: { children: ReactNode }): ReactNode {
     Math.max(1, Math.floor(((length - GAP * (parts - 1)) / parts - taken) * ratio));
   const panelFor = (columns: number): Size => ({
     width: share(space?.width ?? 0, columns, 0),
-    height: share(space?.height ?? 0, 4 / columns, HEADER),
+    height: share(space?.height ?? 0, Math.ceil(count / columns), HEADER),
   });
-  const columns = fitted(panelFor(4), frame).zoom > fitted(panelFor(2), frame).zoom ? 4 : 2;
+  const folded = count % 2 === 0 ? count / 2 : count;
+  const columns = fitted(panelFor(count), frame).zoom > fitted(panelFor(folded), frame).zoom ? count : folded;
   const { width, height } = panelFor(columns);
   const measured = space !== null;
 

@@ -6,11 +6,27 @@ import { useView } from './view.ts';
 const WHEEL_PIXELS_TO_DOUBLE = 300;
 const WHEEL_PIXELS_PER_LINE = 30;
 
-/** Listens natively, because React's wheel listener cannot keep the page from scrolling. Returns what stops it. */
-export function followPointer(panel: HTMLElement): () => void {
+/** What a drag draws, from one image point to another. `ended` is set when the pointer is let go. */
+export type Drawing = (from: Point, to: Point, ended: boolean) => void;
+
+/** The line of the shared view, between whole pixels, while there is one. */
+export function viewLine(): Drawing | undefined {
+  if (!useView.getState().line) return undefined;
+  return (...ends) =>
+    withCamera((_, stack) => {
+      const [from, to] = [pixelAt(ends[0], stack), pixelAt(ends[1], stack)];
+      if (!samePoint(from, to)) useView.setState({ line: [from, to] });
+    });
+}
+
+/**
+ * A drag pans unless `drawing` gives something. Returns what stops it.
+ * It listens natively, because React's wheel listener cannot keep the page from scrolling.
+ */
+export function followPointer(panel: HTMLElement, drawing: () => Drawing | undefined): () => void {
   const listening = new AbortController();
   const options = { signal: listening.signal, passive: false };
-  let drag: { last: Point; lineFrom: Point | null } | null = null;
+  let drag: { last: Point; from: Point; to?: Point; draw: Drawing | undefined } | null = null;
 
   const on = <Type extends 'pointerdown' | 'pointermove' | 'wheel'>(
     type: Type,
@@ -27,19 +43,21 @@ export function followPointer(panel: HTMLElement): () => void {
     panel.addEventListener(type, listener, options);
   };
 
-  on('pointerdown', (event, { screen, pixel }) => {
+  on('pointerdown', (event, { screen, image }) => {
     if (event.button > 1) return;
     panel.setPointerCapture(event.pointerId);
-    const draws = useView.getState().line && event.button === 0 && !event.shiftKey;
-    drag = { last: screen, lineFrom: draws ? pixel : null };
+    drag = { last: screen, from: image, draw: event.button === 0 && !event.shiftKey ? drawing() : undefined };
   });
   on('pointermove', (_, { screen, image, pixel }) => {
-    if (drag && !drag.lineFrom) {
+    if (drag && !drag.draw) {
       pan({ x: drag.last.x - screen.x, y: drag.last.y - screen.y });
       drag.last = screen;
       return;
     }
-    if (drag?.lineFrom && !samePoint(drag.lineFrom, pixel)) useView.setState({ line: [drag.lineFrom, pixel] });
+    if (drag && !samePoint(drag.from, image)) {
+      drag.to = image;
+      drag.draw?.(drag.from, image, false);
+    }
     const inside = samePoint(pixel, { x: Math.floor(image.x), y: Math.floor(image.y) });
     useView.setState(({ cursor }) => ({
       cursor: !inside ? null : cursor && samePoint(cursor, pixel) ? cursor : pixel,
@@ -51,6 +69,7 @@ export function followPointer(panel: HTMLElement): () => void {
     zoom(2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE), image);
   });
   const endDrag = (): void => {
+    if (drag?.to) drag.draw?.(drag.from, drag.to, true);
     drag = null;
   };
   panel.addEventListener('lostpointercapture', endDrag, options);

@@ -4,7 +4,11 @@ import { useSession } from '../shell/session.ts';
 import { onPanelKey } from './keys.ts';
 import { Marks } from './marks.tsx';
 import { drawPicture, type Picture } from './picture.ts';
-import { followPointer } from './pointer.ts';
+import { type Drawing, followPointer, viewLine } from './pointer.ts';
+import type { Context } from './scale-bar.ts';
+import { centreOf } from './camera.ts';
+import type { Camera } from '../../src/core/view.ts';
+import type { Band } from '../../src/engine/localize/api.ts';
 import { cameraOf, useView } from './view.ts';
 
 interface Props {
@@ -12,10 +16,16 @@ interface Props {
   picture: Picture | undefined;
   /** Outlined. */
   region: Region | null;
+  /** For the scale bar, in place of the file's. */
+  pixelSizeNm?: number | null;
+  /** Draws over the picture. */
+  overlay?(context: Context, camera: Camera, unit: number): void;
+  /** In place of the shared view's line. `drawing` must not change between renders. */
+  tools?: { line: Band | null; drawing(): Drawing | undefined; toggleProfile(): void };
 }
 
 /** One picture under the shared camera, steered by pointer and keys. */
-export function Viewport({ label, picture, region }: Props): ReactNode {
+export function Viewport({ label, picture, region, pixelSizeNm, overlay, tools }: Props): ReactNode {
   const stack = useSession((state) => state.stack);
   const panel = useView((state) => state.panel);
   const aim = useView((state) => state.aim);
@@ -24,19 +34,26 @@ export function Viewport({ label, picture, region }: Props): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
 
-  useEffect(() => followPointer(element.current as HTMLElement), []);
+  const pixels = useView((state) => state.line);
+  const line = tools ? tools.line : pixels && { from: centreOf(pixels[0]), to: centreOf(pixels[1]) };
+  const drawing = tools?.drawing ?? viewLine;
+
+  useEffect(() => followPointer(element.current as HTMLElement, drawing), [drawing]);
   useLayoutEffect(() => {
     const context = canvas.current?.getContext('2d');
     context?.reset();
     // A bitmap has no width once it is closed, and then its successor is on the way.
-    if (context && picture?.bitmap.width && camera && stack) drawPicture(context, picture, camera, stack, unit);
-  }, [picture, camera, stack, unit]);
+    if (!context || !picture?.bitmap.width || !camera || !stack) return;
+    drawPicture(context, picture, camera, { ...stack, pixelSizeNm: pixelSizeNm ?? stack.pixelSizeNm }, unit);
+    overlay?.(context, camera, unit);
+  }, [picture, camera, stack, unit, pixelSizeNm, overlay]);
 
   return (
+    <div ref={element} className="viewport" role="application" aria-label={label}
     // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.
-    <div ref={element} className="viewport" role="application" aria-label={label} tabIndex={0} onKeyDown={onPanelKey}>
+    tabIndex={0} onKeyDown={(event) => onPanelKey(event, tools?.toggleProfile)}>
       <canvas ref={canvas} width={panel?.width} height={panel?.height} />
-      {camera && picture && <Marks camera={camera} unit={unit} region={region} />}
+      {camera && picture && <Marks camera={camera} unit={unit} region={region} line={line} />}
     </div>
   );
 }

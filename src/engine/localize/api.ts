@@ -25,6 +25,8 @@ export interface Outcome<T> {
 }
 
 export interface TableSummary {
+  /** How many it covers, from the first of the run's. */
+  frames: number;
   rows: number;
   /** After merging, and before the filters. */
   unfiltered: number;

@@ -61,6 +61,7 @@ export class TableDesk {
     const { found, table, unfiltered, correction } = this.finished(order);
     const { field } = order.scope;
     const summary: TableSummary = {
+      frames: order.scope.range.count,
       rows: table.count,
       unfiltered: unfiltered.count,
       typicalUncertaintyNm: typicalUncertainty(table),
