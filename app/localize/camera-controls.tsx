@@ -43,7 +43,9 @@ export function CameraControls(): ReactNode {
       <Estimate id="offset" label="Offset" given={offset} onChange={(value) => changeCamera({ offset: value })} />
       <div className="row">
         <span className="grow note clipped">{dark ? `Dark frames: ${dark.name}` : 'No dark frames'}</span>
-        {dark && <IconButton icon="close" label="Forget the dark frames" onPress={() => changeCamera({ dark: null })} />}
+        {dark && (
+          <IconButton icon="close" label="Forget the dark frames" onPress={() => changeCamera({ dark: null })} />
+        )}
         <FileButton className="button small" multiple onFiles={openDark}>
           Load dark frames
         </FileButton>

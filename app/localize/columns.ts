@@ -26,7 +26,11 @@ export const ABOUT_COLUMNS: Record<Column, About> = {
     unit: 'photons',
     meaning: "The background light in each pixel under the spot. It is not the camera's offset, which is taken off.",
   },
-  bkgstd: { name: 'bkgstd', unit: 'photons', meaning: 'The deviation of what the fit leaves unexplained around the spot.' },
+  bkgstd: {
+    name: 'bkgstd',
+    unit: 'photons',
+    meaning: 'The deviation of what the fit leaves unexplained around the spot.',
+  },
   uncertainty: {
     name: 'uncertainty',
     unit: 'nm',

@@ -75,7 +75,12 @@ export function followEngine(): () => void {
       const contents = useAnswers.getState().status?.contents;
       if (!camera || !contents) return null;
       const panels = panelsOn(view, settings.localize.method);
-      return { panels, camera, contents: panels.map((id) => contents[id]), look: [view.colourMap, view.brightness, redraws] };
+      return {
+        panels,
+        camera,
+        contents: panels.map((id) => contents[id]),
+        look: [view.colourMap, view.brightness, redraws],
+      };
     },
     async ({ panels, camera, contents }, stillWanted) => {
       const newsBefore = news;

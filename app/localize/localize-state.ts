@@ -39,7 +39,8 @@ export const DEFAULT_LOCALIZE_VIEW: LocalizeView = {
 export const useLocalize = create<LocalizeView>(() => DEFAULT_LOCALIZE_VIEW);
 
 useSession.subscribe((now, before) => {
-  if (now.inputs.stack !== before.inputs.stack) useLocalize.setState({ line: null, drawingRegion: false, brightness: 1 });
+  if (now.inputs.stack !== before.inputs.stack)
+    useLocalize.setState({ line: null, drawingRegion: false, brightness: 1 });
 });
 
 type Session = ReturnType<typeof useSession.getState>;

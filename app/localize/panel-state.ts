@@ -32,7 +32,8 @@ export function stateOf(id: LocalizePanel, status: LocalizeStatus, method: Local
     const figures = widefield.value === undefined ? undefined : `mean of ${counted(widefield.value, 'frame')}`;
     return { ...progressOf(widefield, 'Averaging the frames…'), figures };
   }
-  if (id === 'frame') return { ...progressOf(frame, 'Reading…'), figures: fit && counted(fit.spots.length / 2, 'spot') };
+  if (id === 'frame')
+    return { ...progressOf(frame, 'Reading…'), figures: fit && counted(fit.spots.length / 2, 'spot') };
   if (id === 'model') return { ...progressOf(preview, fitting), figures: fit && 'spots on their background' };
   if (id === 'residual') {
     const figures = fit && `RMS ${fit.residualRms.toFixed(2)} × noise`;
@@ -52,7 +53,9 @@ function stateOfRun(run: RunStatus, preparation: string | undefined): PanelState
   const resolution = run.analysis.current ? run.analysis.value?.frc.resolutionNm : null;
   const said = {
     figures:
-      rows === undefined ? undefined : counted(rows, 'point') + (resolution ? ` · FRC ${Math.round(resolution)} nm` : ''),
+      rows === undefined
+        ? undefined
+        : counted(rows, 'point') + (resolution ? ` · FRC ${Math.round(resolution)} nm` : ''),
     warning: outdated ? 'Found with other settings than those now in force' : undefined,
     note: done > 0 && done < range.count ? `${done} of ${counted(range.count, 'frame')}` : undefined,
   };

@@ -30,12 +30,16 @@ export function ScopeControls(): ReactNode {
     <>
       <div className="row">
         <span className="grow">Frames</span>
-        {choices.frames && <IconButton icon="reset" label="Take all frames" onPress={() => setFrames(1, stack.frames)} />}
+        {choices.frames && (
+          <IconButton icon="reset" label="Take all frames" onPress={() => setFrames(1, stack.frames)} />
+        )}
         <NumberInput
           label="First frame"
           value={first + 1}
           {...frame}
-          onChange={(from) => setFrames(from, from > first + count ? stack.frames : Math.min(first + count, stack.frames))}
+          onChange={(from) =>
+            setFrames(from, from > first + count ? stack.frames : Math.min(first + count, stack.frames))
+          }
         />
         to
         <NumberInput

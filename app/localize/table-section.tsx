@@ -30,7 +30,11 @@ export function TableSection(): ReactNode {
       />
       <Switch
         label="Merge blinks"
-        note={merge && table?.histograms.detections ? `into ${counted(table.unfiltered, 'row')}` : 'across consecutive frames'}
+        note={
+          merge && table?.histograms.detections
+            ? `into ${counted(table.unfiltered, 'row')}`
+            : 'across consecutive frames'
+        }
         isOn={merge}
         onChange={(isOn) => changeChoices({ merge: isOn })}
       />
@@ -38,7 +42,11 @@ export function TableSection(): ReactNode {
         <div className="row">
           {counted(filtered, 'filter')}
           <span className="grow note clipped">{share}</span>
-          <Button className="button small" aria-label="Clear the filters" onPress={() => changeChoices({ filters: {} })}>
+          <Button
+            className="button small"
+            aria-label="Clear the filters"
+            onPress={() => changeChoices({ filters: {} })}
+          >
             Clear
           </Button>
         </div>

@@ -8,7 +8,8 @@ export function openTruthTable(files: File[]): Promise<void> {
   const [file] = files;
   return loading([file], async () => {
     const pixelSizeNm = pixelSizeOf(useSession.getState());
-    for (const notice of await callEngine((engine) => engine.localize.openTruth(file, pixelSizeNm))) tell('news', notice);
+    for (const notice of await callEngine((engine) => engine.localize.openTruth(file, pixelSizeNm)))
+      tell('news', notice);
     if (files.length > 1) tell('news', `There can be only one truth table, and it is ${file.name}.`);
     useLocalize.setState({ tab: 'scores', drawerOpen: true });
   });

@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Region } from '../../src/core/stack.ts';
+import type { Camera } from '../../src/core/view.ts';
+import type { Band } from '../../src/engine/localize/api.ts';
 import { useSession } from '../shell/session.ts';
+import { centreOf } from './camera.ts';
 import { onPanelKey } from './keys.ts';
 import { Marks } from './marks.tsx';
 import { drawPicture, type Picture } from './picture.ts';
 import { type Drawing, followPointer, viewLine } from './pointer.ts';
 import type { Context } from './scale-bar.ts';
-import { centreOf } from './camera.ts';
-import type { Camera } from '../../src/core/view.ts';
-import type { Band } from '../../src/engine/localize/api.ts';
 import { cameraOf, useView } from './view.ts';
 
 interface Props {
@@ -49,9 +49,15 @@ export function Viewport({ label, picture, region, pixelSizeNm, overlay, tools }
   }, [picture, camera, stack, unit, pixelSizeNm, overlay]);
 
   return (
-    <div ref={element} className="viewport" role="application" aria-label={label}
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.
-    tabIndex={0} onKeyDown={(event) => onPanelKey(event, tools?.toggleProfile)}>
+    <div
+      ref={element}
+      className="viewport"
+      role="application"
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.
+      tabIndex={0}
+      onKeyDown={(event) => onPanelKey(event, tools?.toggleProfile)}
+    >
       <canvas ref={canvas} width={panel?.width} height={panel?.height} />
       {camera && picture && <Marks camera={camera} unit={unit} region={region} line={line} />}
     </div>

@@ -4,7 +4,9 @@ import { readDarkFrames } from '../engine/localize/dark-frames.ts';
 import { LocalizeWorkspace } from '../engine/localize/workspace.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { openStack } from '../formats/open-stack.ts';
+import { startWorker } from './start-worker.ts';
 import type { RemoteDesk } from './table-worker.ts';
+import tableWorkerUrl from './table-worker.ts?worker&url';
 
 export function localizeHost(workbench: Workbench<ImageBitmap>): LocalizeApi {
   let listener: (() => void) | undefined;
@@ -13,7 +15,7 @@ export function localizeHost(workbench: Workbench<ImageBitmap>): LocalizeApi {
 
   const desk = (): Remote<RemoteDesk> => {
     if (started) return started;
-    const worker = new Worker(new URL('./table-worker.ts', import.meta.url), { type: 'module' });
+    const worker = startWorker(tableWorkerUrl, 'tables');
     worker.addEventListener('error', ({ message }) =>
       workbench.host.emit({
         kind: 'failed',

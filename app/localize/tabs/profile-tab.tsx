@@ -37,8 +37,8 @@ export function ProfileTab(): ReactNode {
               least={0}
               most={1e5 * scale}
               onChange={(value) => {
-                const { from, to } = { ...line, [end]: { ...line[end], [axis]: value / scale } };
-                drawLine(from, to);
+                const moved = { ...line, [end]: { ...line[end], [axis]: value / scale } };
+                drawLine(moved.from, moved.to);
               }}
             />
           ))}
@@ -68,7 +68,11 @@ export function ProfileTab(): ReactNode {
   };
   const series = curves.map(([id, curve]) => {
     const peak = Math.max(...curve.values) || 1;
-    return { ...lookOf(id), label: `${NAMES[id]}: ${widthOf(curve)}`, values: curve.values.map((value) => value / peak) };
+    return {
+      ...lookOf(id),
+      label: `${NAMES[id]}: ${widthOf(curve)}`,
+      values: curve.values.map((value) => value / peak),
+    };
   });
   return (
     <Beside words={words} outdated={profiles.line !== line}>

@@ -20,7 +20,11 @@ export function ResolutionTab(): ReactNode {
     ),
   );
   const series: PlotSeries[] = [
-    ...curves.map(({ method, curve }) => ({ ...lookOf(method), x: perMicrometre(curve.frequency), values: curve.smoothed })),
+    ...curves.map(({ method, curve }) => ({
+      ...lookOf(method),
+      x: perMicrometre(curve.frequency),
+      values: curve.smoothed,
+    })),
     { label: '1/7', colour: 'muted', dash: [2, 3], width: 1, values: [THRESHOLD, THRESHOLD] },
   ];
   const words = (

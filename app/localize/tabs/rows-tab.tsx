@@ -55,7 +55,14 @@ function Rows({ count }: { count: number }): ReactNode {
     <div className="rows">
       <div className="row note">
         From row
-        <NumberInput label="First row" value={first + 1} least={1} most={count} whole onChange={(row) => setWanted(row - 1)} />
+        <NumberInput
+          label="First row"
+          value={first + 1}
+          least={1}
+          most={count}
+          whole
+          onChange={(row) => setWanted(row - 1)}
+        />
         of {count.toLocaleString('en')}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
@@ -66,7 +73,8 @@ function Rows({ count }: { count: number }): ReactNode {
               <th scope="col">id</th>
               {columns.map((column) => (
                 <th key={column} scope="col" title={`${titleOf(column)}. ${ABOUT_COLUMNS[column].meaning}`}>
-                  {ABOUT_COLUMNS[column].name} <span className="note">{ABOUT_COLUMNS[column].unit.replace('otons', '')}</span>
+                  {ABOUT_COLUMNS[column].name}{' '}
+                  <span className="note">{ABOUT_COLUMNS[column].unit.replace('otons', '')}</span>
                 </th>
               ))}
             </tr>

@@ -1,7 +1,15 @@
 import type { ReactNode } from 'react';
 
 /** A few words on the left, and what they are about on the right. */
-export function Beside({ words, outdated, children }: { words: ReactNode; outdated?: boolean; children?: ReactNode }): ReactNode {
+export function Beside({
+  words,
+  outdated,
+  children,
+}: {
+  words: ReactNode;
+  outdated?: boolean;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div className="beside" data-outdated={outdated} aria-busy={outdated}>
       <div className="beside-words">{words}</div>
