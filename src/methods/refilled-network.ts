@@ -5,6 +5,7 @@ import { imageTuning } from '../calibrate/tuning.ts';
 import type { Model } from '../core/model.ts';
 import { kernelOf, kernelRadius } from '../core/psf.ts';
 import type { Arena } from '../gpu/arena.ts';
+import type { Job } from '../gpu/job.ts';
 import type { Blur } from '../operators/blur.ts';
 import { gridLength } from '../operators/grid.ts';
 import type { Observation } from '../operators/residual.ts';
@@ -13,11 +14,38 @@ import type { Restorer } from './restorer.ts';
 import { learnedLayers, proximalLayers } from './unrolled/layers.ts';
 import { createUnrolledSolver } from './unrolled/solver.ts';
 
+/** What a network is given, once `run` has filled it. */
+export interface Refill {
+  observation: Observation;
+  /** For DRNN: the pixels of the margin that are filled in, and what its estimate starts as. */
+  borders?: { padding: number; surroundings: GPUBuffer };
+  run(job: Job): Promise<void>;
+}
+
 export function createImageNetwork(arena: Arena, blur: Blur, observation: Observation, model: Model): Restorer {
-  const scene = 'image';
-  const unrolled = (seen: Observation, network: Model & { method: 'bd2n2' }): Restorer =>
-    createUnrolledSolver(arena, blur, seen, { scene, activation: 'let', layers: learnedLayers(network) });
-  if (model.method === 'bd2n2' && !observation.saturates) return unrolled(observation, model);
+  const refill = createRefill(arena, blur, observation, model);
+  const network =
+    model.method === 'drnn'
+      ? createPatchRestorer(arena, blur.grid, refill.observation.values, model, refill.borders)
+      : createUnrolledSolver(arena, blur, refill.observation, {
+          scene: 'image',
+          activation: 'let',
+          layers: learnedLayers(model),
+        });
+  return {
+    estimate: network.estimate,
+    async run(job) {
+      await refill.run(job);
+      await network.run(job);
+    },
+  };
+}
+
+/** Where there is nothing to refill, this is the observation itself. */
+export function createRefill(arena: Arena, blur: Blur, observation: Observation, model: Model): Refill {
+  const { scene } = model;
+  if (scene !== 'image' || (model.method === 'bd2n2' && !observation.saturates))
+    return { observation, run: async () => undefined };
 
   const { grid } = blur;
   const kernel = kernelOf(model.psf);
@@ -41,16 +69,12 @@ export function createImageNetwork(arena: Arena, blur: Blur, observation: Observ
   });
   // Further out, the blur would take in the zeros beyond the grid.
   const padding = Math.max(0, grid.margin - kernelRadius(kernel));
-  const network =
-    model.method === 'drnn'
-      ? createPatchRestorer(arena, grid, values, model, { padding, surroundings })
-      : unrolled({ values, trust }, model);
   return {
-    estimate: network.estimate,
+    observation: { values, trust },
+    borders: { padding, surroundings },
     async run(job) {
       await first.run(job);
       await job.run(refill);
-      await network.run(job);
     },
   };
 }

@@ -53,6 +53,17 @@ export function toGrid(grid: Grid, frames: ArrayLike<number>, gain = 1): Float32
   return padded;
 }
 
+/** The observed pixels of a grid's values, back to back. */
+export function fromGrid(grid: Grid, padded: Float32Array): Float32Array {
+  const { width, height } = grid;
+  const frames = new Float32Array(width * height * grid.frames);
+  for (let line = 0; line < height * grid.frames; line++) {
+    const start = lineStart(grid, line);
+    frames.set(padded.subarray(start, start + width), line * width);
+  }
+  return frames;
+}
+
 /** What DRNN's patches need of an image's margin, beyond the blur's own reach. */
 const PATCH_REACH = { least: 10, most: 16 };
 

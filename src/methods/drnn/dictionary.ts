@@ -20,7 +20,7 @@ import {
   uploadMatrix,
   weightsOf,
 } from './matrix.ts';
-import { flatten, forwardPass, layoutOf, roundUp } from './network.ts';
+import { createForward, layoutOf, roundUp } from './network.ts';
 
 const UNITS = 48;
 /** In deviations of the noise: the norm of the atoms that units are tried on, and that of their patterns. */
@@ -149,14 +149,6 @@ function strongestInputs(job: Job, hidden: DenseLayer[], units: number[], norm: 
     for (let i = 0; i < ASCENT.steps; i++) await job.run(step);
     return downloadMatrix(job.gpu, activations[0], units.length, hidden[0].inputs);
   });
-}
-
-function createForward(arena: Arena, layers: DenseLayer[], rows: number) {
-  const layout = layoutOf(layers);
-  const parameters = arena.filled('parameters', flatten(layers, 1));
-  const sizes = [layout.layers[0].inputs, ...layout.layers.map(({ outputs }) => outputs)];
-  const activations = sizes.map((size) => arena.storage('activations', rows * size));
-  return { layout, parameters, activations, forward: forwardPass(arena, layout, parameters, activations, rows) };
 }
 
 function tilesOf(matrix: Matrix): Plane[] {

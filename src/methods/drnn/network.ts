@@ -105,3 +105,17 @@ export function forwardPass(
     ),
   );
 }
+
+/** A pass that keeps every layer's activations. */
+export function createForward(
+  arena: Arena,
+  layers: DenseLayer[],
+  rows: number,
+  scale = 1,
+): { layout: NetworkLayout; parameters: GPUBuffer; activations: GPUBuffer[]; forward: Dispatch[] } {
+  const layout = layoutOf(layers);
+  const parameters = arena.filled('parameters', flatten(layers, scale));
+  const sizes = [layout.layers[0].inputs, ...layout.layers.map(({ outputs }) => outputs)];
+  const activations = sizes.map((size) => arena.storage('activations', rows * size));
+  return { layout, parameters, activations, forward: forwardPass(arena, layout, parameters, activations, rows) };
+}

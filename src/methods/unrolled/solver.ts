@@ -1,5 +1,6 @@
 import { LET_TERMS } from '../../core/model.ts';
 import { type Arena, packUniform, type UniformSlots } from '../../gpu/arena.ts';
+import type { Dispatch } from '../../gpu/gpu.ts';
 import type { Job } from '../../gpu/job.ts';
 import type { Blur } from '../../operators/blur.ts';
 import { gridLength } from '../../operators/grid.ts';
@@ -18,6 +19,11 @@ export interface UnrolledSolver {
   steps: Steps;
   setLayers(layers: Layer[]): void;
   run(job: Job): Promise<void>;
+  /** `run` in parts: `start`, then each of `byLayer`. */
+  start(job: Job): Promise<void>;
+  byLayer: Dispatch[][];
+  /** Holds z once this many layers have run, until the next but one does. */
+  extrapolatedAfter(layers: number): GPUBuffer;
 }
 
 export function createUnrolledSolver(
@@ -31,12 +37,17 @@ export function createUnrolledSolver(
   const tape = plan.record ? plan.layers.map(() => arena.storage('tape', 3 * length)) : [];
   const layerSlots = arena.uniformSlots('layers', plan.layers.length);
   const steps = (plan.scene === 'image' ? waveletSteps : pixelSteps)(arena, blur, observation, plan);
-  const dispatches = plan.layers.flatMap((_, l) =>
+  const byLayer = plan.layers.map((_, l) =>
     steps.forward(l, z[l % 2], { layer: layerSlots.at(l), estimate, extrapolated: z[(l + 1) % 2], tape: tape[l] }),
   );
   const setLayers = (layers: Layer[]): void =>
     layerSlots.write(layers.map((_, index) => packLayer(plan.activation, layers, index)));
   setLayers(plan.layers);
+  const dispatches = byLayer.flat();
+  const start = (job: Job): Promise<void> => {
+    for (const buffer of [estimate, z[0]]) arena.gpu.overwrite(buffer, steps.start);
+    return job.run(steps.before);
+  };
 
   return {
     estimate,
@@ -44,9 +55,11 @@ export function createUnrolledSolver(
     layerSlots,
     steps,
     setLayers,
+    start,
+    byLayer,
+    extrapolatedAfter: (layers) => z[layers % 2],
     async run(job) {
-      for (const buffer of [estimate, z[0]]) arena.gpu.overwrite(buffer, steps.start);
-      await job.run(steps.before);
+      await start(job);
       await job.run(dispatches);
     },
   };
