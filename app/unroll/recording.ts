@@ -104,7 +104,7 @@ export function startRecording(): () => void {
     useUnroll.subscribe(onChange),
     useSession.subscribe(onChange),
     onEngineEvent(({ kind }) => {
-      if (kind !== 'changed') return;
+      if (kind !== 'changed' && kind !== 'recovered') return;
       timer ??= setTimeout(() => {
         timer = undefined;
         useRecording.setState(({ news }) => ({ news: news + 1 }));

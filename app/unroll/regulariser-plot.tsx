@@ -15,7 +15,7 @@ interface Props {
 
 /** The penalty whose proximal operator an activation is, beside the soft threshold's ν|x|. */
 export function RegulariserPlot({ curve, ghost, signed, reach, colour, fontSize }: Props): ReactNode {
-  const { x, g, fallsAt } = impliedRegulariser(curve, reach, signed);
+  const { x, g, dip } = impliedRegulariser(curve, reach, signed);
   const mirrored = (half: number[], sign: number): number[] =>
     signed
       ? [
@@ -45,10 +45,10 @@ export function RegulariserPlot({ curve, ghost, signed, reach, colour, fontSize 
         xAxis={{ label: 'Output x', range: [signed ? -reach : 0, reach] }}
         yAxis={{ label: 'Penalty g(x)' }}
       />
-      <p className={fallsAt === null ? 'note' : 'warning'}>
-        {fallsAt === null
+      <p className="note">
+        {dip === null
           ? 'The activation is the proximal operator of this penalty.'
-          : `The activation falls at input ${brief(fallsAt)}, so from there on no penalty explains it.`}
+          : `Not monotone from ${brief(dip[0])} to ${brief(dip[1])}: taken as flat there.`}
       </p>
     </div>
   );

@@ -33,7 +33,7 @@ export interface UnrollState {
   /** Point sources are coloured by their square root, so that faint values show. */
   lifted: boolean;
   edits: Edit[];
-  /** DRNN's hidden unit whose curve is shown. Null is the most active one. Both count from 0. */
+  /** DRNN's hidden unit whose curve is shown. Both count from 0. Null is a clear soft threshold. */
   unit: { layer: number; index: number } | null;
 }
 

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { LET_TERMS } from './model.ts';
 import { finite, nonNegative } from './schemas.ts';
+import type { Range } from './view.ts';
 
 export interface Curve {
   /** ν for the soft threshold, τ for the LET; in the units of the data. */
@@ -59,25 +60,26 @@ export function withHandle(curve: Curve, handle: number, value: number): Curve {
 }
 
 /**
- * The penalty g whose proximal operator is ψ, for inputs from 0 to `reach`: g′(ψ(u)) = u − ψ(u). There is one only
- * while ψ does not fall, so it ends at the input `fallsAt` if ψ does.
+ * The penalty g whose proximal operator is ψ, for inputs from 0 to `reach`: g′(ψ(u)) = u − ψ(u). Only a monotone ψ has
+ * one, so where ψ is below an earlier value it is taken as flat. `dip` spans those inputs.
  */
 export function impliedRegulariser(
   curve: Curve,
   reach: number,
   signed: boolean,
-): { x: number[]; g: number[]; fallsAt: number | null } {
+): { x: number[]; g: number[]; dip: Range | null } {
   const samples = 800;
   const [x, g] = [[0], [0]];
+  const dipping: number[] = [];
   for (let i = 1; i <= samples; i++) {
-    const [from, to] = [i - 1, i].map((place) => (place * reach) / samples);
-    const [before, after] = [from, to].map((u) => activate(curve, u, signed));
-    if (after < before) return { x, g, fallsAt: from };
-    if (after === before) continue;
+    const u = (i * reach) / samples;
+    const [before, after] = [x[x.length - 1], activate(curve, u, signed)];
+    if (after < before) dipping.push(u - reach / samples, u);
+    if (after <= before) continue;
     x.push(after);
-    g.push(g[g.length - 1] + ((from + to - before - after) / 2) * (after - before));
+    g.push(g[g.length - 1] + (u - (reach / samples + before + after) / 2) * (after - before));
   }
-  return { x, g, fallsAt: null };
+  return { x, g, dip: dipping.length > 0 ? [dipping[0], dipping[dipping.length - 1]] : null };
 }
 
 function gainAt({ threshold, coefficients }: Curve, u: number): number {

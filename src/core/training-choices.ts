@@ -31,3 +31,14 @@ export function trainingDataFor(scene: SceneKind, method: LearnedMethod): Traini
   if (scene === 'image') return ['simulated', 'pictures'];
   return method === 'bd2n2' ? ['simulated', 'pairs', 'movie'] : ['simulated', 'pairs'];
 }
+
+/** Choices that were made for another scene or network give way to the nearest that fit. */
+export function feasible(choices: TrainingChoices, scene: SceneKind): TrainingChoices {
+  const { method, data, steps } = choices;
+  const possible = trainingDataFor(scene, method);
+  return {
+    ...choices,
+    data: possible.includes(data) ? data : possible[0],
+    steps: steps && Math.min(steps, MAX_STEPS[method]),
+  };
+}

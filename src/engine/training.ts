@@ -43,9 +43,18 @@ export function requestKey(request: TrainingRequest): string {
 }
 
 /** Usable at once: BD²N² close to FISTA, and DRNN the best linear filter. */
-export function untrainedModel(request: TrainingRequest): Model {
+export function untrainedModel(request: TrainingRequest, { pairs, steps, rate }: TrainingOptions = {}): Model {
   const { scene, seed } = request;
-  return request.method === 'bd2n2' ? untrainedBd2n2(scene, request.layers, seed) : untrainedDrnn(scene, seed);
+  const model = request.method === 'bd2n2' ? untrainedBd2n2(scene, request.layers, seed) : untrainedDrnn(scene, seed);
+  if (steps) model.training.plannedSteps = steps;
+  if (rate) model.training.rate = rate;
+  if (pairs) model.training.sources = null;
+  return model;
+}
+
+/** DRNN learns from batch 0, and BD²N² from the batch with its step's number. Fewer `frames` are the first of them. */
+export function simulatedBatch({ method, scene, seed }: TrainingRequest, batch: number, frames?: number): FramePairs {
+  return trainingPairs(scene, { ...DRAWS[method], ...(frames && { frames }), seed, batch });
 }
 
 export interface TrainingOptions {
@@ -70,14 +79,8 @@ export function train(
 ): Promise<Model> {
   return Arena.during(job.gpu, async (arena) => {
     await job.checkpoint();
-    const start = from ?? untrainedModel(request);
-    if (!from) {
-      start.training.plannedSteps = steps ?? start.training.plannedSteps;
-      if (rate) start.training.rate = rate;
-      if (pairs) start.training.sources = null;
-    }
-    const simulate = (batch: number): FramePairs =>
-      trainingPairs(request.scene, { ...DRAWS[request.method], seed: request.seed, batch });
+    const start = from ?? untrainedModel(request, { pairs, steps, rate });
+    const simulate = (batch: number): FramePairs => simulatedBatch(request, batch);
     const data = pairs ?? simulate(0);
     const models =
       start.method === 'bd2n2'

@@ -33,23 +33,26 @@ test('a dragged handle lands where it is put, and the others stay', () => {
 });
 
 test('the soft threshold implies ν|x|', () => {
-  const { x, g, fallsAt } = impliedRegulariser(softThreshold(3), 24, true);
-  expect([fallsAt, x.at(-1)]).toEqual([null, 21]);
+  const { x, g, dip } = impliedRegulariser(softThreshold(3), 24, true);
+  expect([dip, x.at(-1)]).toEqual([null, 21]);
   for (const [i, value] of g.entries()) expect(value).toBeCloseTo(3 * x[i], 6);
 });
 
-test('an activation is the proximal operator of the penalty that it implies', () => {
-  const curve = { threshold: 2, coefficients: [1, -0.35, 0, 0, -0.65] };
-  const { x, g } = impliedRegulariser(curve, 8, true);
-  for (const u of [0.7, 2, 3.3, 6]) {
-    const costs = x.map((place, i) => (place - u) ** 2 / 2 + g[i]);
-    expect(x[costs.indexOf(Math.min(...costs))]).toBeCloseTo(activate(curve, u, true), 1);
-  }
-});
+test.each([-0.35, -0.9])(
+  'with c₂ = %f, an activation is the proximal operator of its penalty, but for its dip',
+  (c) => {
+    const curve = { threshold: 2, coefficients: [1, c, 0, 0, -0.65] };
+    const { x, g } = impliedRegulariser(curve, 8, true);
+    for (const u of [0.7, 2, 3.3, 6]) {
+      const costs = x.map((place, i) => (place - u) ** 2 / 2 + g[i]);
+      expect(x[costs.indexOf(Math.min(...costs))]).toBeCloseTo(Math.max(0, activate(curve, u, true)), 1);
+    }
+  },
+);
 
 test('the penalty ends where the activation turns down', () => {
   // u exp(−u² / 2τ²) peaks at τ.
-  const { x, fallsAt } = impliedRegulariser({ threshold: 2, coefficients: [0, 1, 0, 0, 0] }, 8, false);
-  expect(fallsAt).toBeCloseTo(2, 1);
+  const { x, dip } = impliedRegulariser({ threshold: 2, coefficients: [0, 1, 0, 0, 0] }, 8, false);
+  expect(dip).toEqual([expect.closeTo(2, 1), 8]);
   expect(x.at(-1)).toBeCloseTo(2 * Math.exp(-0.5), 3);
 });

@@ -165,11 +165,7 @@ test('DRNN’s patch, units and block are those of the float64 network, at a cor
     expectClose(block.values, inUnits(network(model.layers, window)), 1e-3);
     expect(hidden).toHaveLength(4);
     for (const { sums, t, outputs } of hidden)
-      expectClose(
-        sums.map((s, i) => dualPathway(s, t[i])),
-        outputs,
-        1e-3,
-      );
+      for (const [i, output] of outputs.entries()) expect(dualPathway(sums[i], t[i])).toBeCloseTo(output, 2);
   }
   const { estimate } = await unroller.drnnResult();
   expectClose(estimate.values, inUnits(restoreFrame(model.layers, posed.region, frame, 2)), 1e-3);

@@ -3,20 +3,17 @@ import { Button } from 'react-aria-components';
 import { type Curve, isLet } from '../../../src/core/activation.ts';
 import type { Score } from '../../../src/engine/unroll/api.ts';
 import { PANEL_NAMES } from '../../ui/panel-style.tsx';
-import { Segmented } from '../../ui/segmented.tsx';
 import { geometricStops, StopSlider } from '../../ui/stop-slider.tsx';
 import { editLayers } from '../actions.ts';
 import { ActivationEditor, reachOf } from '../activation-editor.tsx';
 import { MethodChoice, ViewHeading } from '../controls.tsx';
+import { GroupChoice } from '../group-choice.tsx';
 import { useLooks, useTypeSize } from '../looks.ts';
 import { brief, errorOf } from '../numbers.ts';
 import type { Recording } from '../recording.ts';
 import { RegulariserPlot } from '../regulariser-plot.tsx';
 import { Tile } from '../tile.tsx';
 import { useUnroll } from '../unroll-state.ts';
-
-/** An image's groups of wavelet bands. */
-const GROUPS = ['Edges', 'Lines', 'Corners', 'Finest'];
 
 export function ActivationView({ recording: { posed, runs, opened } }: { recording: Recording }): ReactNode {
   const edits = useUnroll((state) => state.edits);
@@ -44,14 +41,7 @@ export function ActivationView({ recording: { posed, runs, opened } }: { recordi
   return (
     <>
       <ViewHeading title={`The activation of layer ${layer} of ${PANEL_NAMES[method]}. Drag it.`}>
-        {signed && (
-          <Segmented
-            label="Wavelet details"
-            options={GROUPS.map((label, i) => ({ id: String(i), label }))}
-            value={String(group)}
-            onChange={(id) => useUnroll.setState({ group: Number(id) })}
-          />
-        )}
+        {signed && <GroupChoice group={group} onChange={(group) => useUnroll.setState({ group })} />}
         <MethodChoice />
       </ViewHeading>
       <div className="activation-parts">

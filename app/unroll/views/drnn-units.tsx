@@ -30,7 +30,7 @@ export function HiddenLayer(props: { number: number; layer: Hidden[number]; chos
   const { raster, tint } = useMemo(() => {
     const values = new Float32Array(side * side);
     values.set(outputs);
-    // Units with t = 0 carry the linear result, which is far larger than the others' corrections.
+    // Units with t = 0 only carry the linear result, on a scale of its own.
     const bending = outputs.filter((_, i) => t[i] !== 0);
     return {
       raster: { width: side, height: side, values },

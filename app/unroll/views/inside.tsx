@@ -64,7 +64,7 @@ export function InsideView({ recording: { posed, runs, opened } }: { recording: 
       title: 'Gradient step',
       stage: changes ? 'descent' : 'u',
       tex: changes ? `${back} r` : `u = z${before} + ${back} r`,
-      words: `The residual is sent back${isDamped ? ' and sharpened by P' : ''}, with η = ${brief(step)}.`,
+      words: `The residual is sent back${isDamped ? ' and sharpened by P' : ''}, with η\u00a0=\u00a0${brief(step)}.`,
     },
     {
       term: 'activation',
@@ -78,7 +78,7 @@ export function InsideView({ recording: { posed, runs, opened } }: { recording: 
       title: 'Momentum',
       stage: 'momentum',
       tex: push,
-      words: momentum ? `It keeps going the same way, with β = ${brief(momentum)}.` : 'None here: β = 0.',
+      words: momentum ? `It keeps going the same way, with β\u00a0=\u00a0${brief(momentum)}.` : 'None here: β = 0.',
     },
     { term: 'output', title: 'Output', stage: 'output', tex: `z${now}`, words: 'The next layer’s input.' },
   ];

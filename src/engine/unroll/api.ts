@@ -24,7 +24,7 @@ export interface Posed {
   frame: number;
   region: Region;
   /** The whole frame as it is stored, `shrinking` times smaller. */
-  overview: Plane & { shrinking: number; tint: Tint };
+  overview: Raster & { shrinking: number; tint: Tint };
   observed: Raster;
   truth: Raster | null;
   psf: Plane;

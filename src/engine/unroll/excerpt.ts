@@ -47,26 +47,31 @@ export function regionOf(
   const most = Math.floor(Math.sqrt(RECORDING.floats / (RECORDING.planes * layers * problem.channels.length)));
   const wanted = side ?? USUAL_SIDE[problem.kind][software ? 'software' : 'hardware'];
   const fitting = Math.min(wanted, Math.max(RECORDING.leastSide, most - 2 * margin));
-  const [width, height] = [stack.width, stack.height].map((whole) => Math.min(whole, fitting));
-  const { x, y } = centre ?? busiestPlace(overview, fitting);
+  return squareAround(centre ?? busiestPlace(overview, fitting), fitting, stack);
+}
+
+/** As much of it as the frame has room for. */
+export function squareAround({ x, y }: Point, side: number, frame: { width: number; height: number }): Region {
+  const [width, height] = [frame.width, frame.height].map((whole) => Math.min(whole, side));
   return {
-    left: clamp(Math.round(x - width / 2), 0, stack.width - width),
-    top: clamp(Math.round(y - height / 2), 0, stack.height - height),
+    left: clamp(Math.round(x - width / 2), 0, frame.width - width),
+    top: clamp(Math.round(y - height / 2), 0, frame.height - height),
     width,
     height,
   };
 }
 
-/** The centre of the square that varies most over a few pixels, which noise does no more than anywhere else. */
-function busiestPlace({ width, height, values, shrinking }: Plane & { shrinking: number }, side: number): Point {
+/** The centre of the square that varies most over an eighth of its side: shapes count, more than grain. */
+export function busiestPlace({ width, height, values, shrinking }: Plane & { shrinking: number }, side: number): Point {
   const [across, down] = [width, height].map((whole) => Math.min(whole, Math.max(4, Math.round(side / shrinking))));
+  const lag = Math.ceil(Math.min(across, down) / 8);
   let best = { activity: -1, x: 0, y: 0 };
   for (let top = 0; top + down <= height; top += Math.ceil(down / 4)) {
     for (let left = 0; left + across <= width; left += Math.ceil(across / 4)) {
       let activity = 0;
-      for (let y = top; y < top + down - 2; y += 2) {
-        for (let i = y * width + left; i < y * width + left + across - 2; i++)
-          activity += (values[i + 2] - values[i]) ** 2 + (values[i + 2 * width] - values[i]) ** 2;
+      for (let y = top; y < top + down - lag; y += 2) {
+        for (let i = y * width + left; i < y * width + left + across - lag; i++)
+          activity += (values[i + lag] - values[i]) ** 2 + (values[i + lag * width] - values[i]) ** 2;
       }
       if (activity > best.activity) best = { activity, x: left + across / 2, y: top + down / 2 };
     }

@@ -1,3 +1,4 @@
+import { joined } from '../../calibrate/sample.ts';
 import { BAND_GROUPS } from '../../core/bands.ts';
 import { Cancelled } from '../../core/errors.ts';
 import { type Bd2n2Model, countLayers, type Dictionary, type DrnnModel, LEARNED_METHODS } from '../../core/model.ts';
@@ -18,12 +19,12 @@ import { createRestorer } from '../../methods/restorer.ts';
 import { type Layer, learnedLayers, proximalLayers } from '../../methods/unrolled/layers.ts';
 import { gridLength } from '../../operators/grid.ts';
 import type { NetworkStatus } from '../api.ts';
-import type { Truth } from '../compare.ts';
-import { Memo } from '../memo.ts';
+import { Memo, sameInputs } from '../memo.ts';
 import { overviewOf } from '../overview.ts';
-import { degradationOf, type Problem, psfOf, tunedRecipe } from '../problem.ts';
+import { type Problem, psfOf, tunedRecipe } from '../problem.ts';
 import { requestFor } from '../training.ts';
-import type { Session, Workbench } from '../workbench.ts';
+import { truthFor } from '../truth.ts';
+import type { Workbench } from '../workbench.ts';
 import type { Excerpt, OpenedLayer, OpenedPatch, Posed, Run, Score, UnrollApi } from './api.ts';
 import { readRaster, readRuns, regionOf, type Staged, type Subject, stageExcerpt, strikingPixel } from './excerpt.ts';
 import { type MethodRun, recordMethod } from './method-run.ts';
@@ -42,6 +43,7 @@ export class Unroller implements UnrollApi {
   private cache: { gpu: Gpu; memo: Memo } | undefined;
   private turns: Promise<unknown> = Promise.resolve();
   private slowWork: AbortController | undefined;
+  private readonly slowAnswers = new Map<string, { asked: unknown[]; value: unknown }>();
 
   constructor(private readonly bench: Workbench<unknown>) {
     bench.onReset((cause) => void (cause === 'opened' && this.release()));
@@ -61,7 +63,8 @@ export class Unroller implements UnrollApi {
       const frame = clamp(excerpt.frame, 0, stack.frames - 1);
       const { runs, overview } = await memo.get('frame', [problem, frame], async () => {
         const runs = await readRuns(problem, frame);
-        return { runs, overview: overviewOf(stack, runs[runs.length >> 1].samples) };
+        const planes = runs.map(({ samples }) => overviewOf(stack, samples));
+        return { runs, overview: { ...planes[0], values: joined(planes) } };
       });
       const region = regionOf(excerpt, problem, { layers, overview, software: job.gpu.adapter.software });
       const subject = await memo.get('subject', [runs, session.truth, JSON.stringify(region)], () => ({
@@ -144,7 +147,7 @@ export class Unroller implements UnrollApi {
   }
 
   drnnResult(): Promise<{ estimate: Raster; psnr: number | null }> {
-    return this.slowly((job, model, subject) =>
+    return this.slowly('result', [this.current?.subject], (job, model, subject) =>
       Arena.during(job.gpu, async (arena) => {
         const { blur, observation, truth } = await stageExcerpt(job, arena, subject);
         const restorer = createRestorer(arena, blur.grid, observation, model);
@@ -156,13 +159,14 @@ export class Unroller implements UnrollApi {
   }
 
   dictionary(): Promise<Dictionary> {
-    return this.slowly(dictionaryOf);
+    return this.slowly('dictionary', [], dictionaryOf);
   }
 
   release(): Promise<void> {
     this.slowWork?.abort();
     return this.queued(async () => {
       this.cache?.memo.clear();
+      this.slowAnswers.clear();
       this.current = undefined;
     });
   }
@@ -193,14 +197,23 @@ export class Unroller implements UnrollApi {
   }
 
   /** DRNN's long jobs have buffers of their own, so that the pointer's calls need not wait for them. */
-  private async slowly<T>(work: (job: Job, model: DrnnModel, subject: Subject) => Promise<T>): Promise<T> {
+  private async slowly<T>(
+    name: string,
+    inputs: unknown[],
+    work: (job: Job, model: DrnnModel, subject: Subject) => Promise<T>,
+  ): Promise<T> {
     const { subject } = this.posed();
     this.slowWork?.abort();
     this.slowWork = new AbortController();
     const { signal } = this.slowWork;
     const order = await this.bench.orderFor('drnn', subject.problem);
+    const asked = [...inputs, ...order.identity];
+    const known = this.slowAnswers.get(name);
+    if (known && sameInputs(known.asked, asked)) return known.value as T;
     const withModel = async (job: Job): Promise<T> => work(job, (await order.recipe(job)) as DrnnModel, subject);
-    return this.bench.scheduler.run('batch', withModel, signal);
+    const value = await this.bench.scheduler.run('batch', withModel, signal);
+    this.slowAnswers.set(name, { asked, value });
+    return value;
   }
 
   private inTurn<T>(work: (job: Job, memo: Memo) => Promise<T>): Promise<T> {
@@ -233,10 +246,4 @@ function editsOf(method: UnrolledMethod, edits: Edit[]): Edit[] {
 function square(values: Float32Array): Plane {
   const side = Math.sqrt(values.length);
   return { width: side, height: side, values };
-}
-
-function truthFor({ truth }: Session, problem: Problem): Truth | undefined {
-  if (problem.kind !== 'image') return truth;
-  const known = degradationOf(problem) ? { source: problem.source, peak: problem.survey.extent[1] } : truth;
-  return known?.source.info.sampleType === 'uint8' ? { ...known, peak: 255 } : known;
 }

@@ -19,9 +19,8 @@ import { type DrnnShape, linearStart } from './linear-start.ts';
 import { flatten, layoutOf, unflatten } from './network.ts';
 import { keepingBest, scheduled, type Trainer } from './training-loop.ts';
 
-const STEPS = 3000;
+export const DRNN_PLAN = { steps: 3000, rate: 4e-3 };
 const BATCH = 256;
-const PEAK_RATE = 4e-3;
 const CHECKPOINTS = 20;
 const HELD_OUT = { share: 1 / 8, patches: 8192 };
 /** The network works on data divided by this many times the sources' root mean square. */
@@ -43,7 +42,16 @@ export function untrainedDrnn(scene: Scene, seed: number): DrnnModel {
     noise,
     scale: significant(SCALE_IN_RMS * Math.sqrt(signalVariance)),
     layers: linearStart(kernel, noiseVariance / signalVariance, shapeFor(kernel, psfWidth(psf)), seed),
-    training: { sources, optimizer: 'adam', seed, steps: 0, plannedSteps: STEPS, frames: 0, loss: null },
+    training: {
+      sources,
+      optimizer: 'adam',
+      seed,
+      steps: 0,
+      plannedSteps: DRNN_PLAN.steps,
+      rate: DRNN_PLAN.rate,
+      frames: 0,
+      loss: null,
+    },
   };
 }
 
@@ -62,7 +70,7 @@ export async function* trainDrnn(
   pairs: FramePairs,
 ): AsyncGenerator<DrnnModel> {
   const { gpu } = arena;
-  const { steps, plannedSteps, seed, rate = PEAK_RATE } = start.training;
+  const { steps, plannedSteps, seed, rate = DRNN_PLAN.rate } = start.training;
   const layout = layoutOf(start.layers);
   const { patch, block } = layout;
   const grid = { ...pairs, margin: 0 };

@@ -27,7 +27,7 @@ const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.75), 0, 0.55];
 const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2, isFixed: (i: number) => i % PARAMETERS_PER_LAYER === 0 };
 /** From this share of the range to twice it, the parameters pass over to those for noisy pictures. */
 const NOISY_FROM = 2 / 255;
-const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.03 };
+export const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.03 };
 /** A crop with its margin is at least this, which Fourier transforms fit exactly. */
 const CROP_WITH_MARGIN = 136;
 

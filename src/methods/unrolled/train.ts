@@ -11,7 +11,7 @@ import { type HessianFreeStep, hessianFree, type LeastSquares } from '../../opti
 import { parametersLike, proximalLayers } from './layers.ts';
 import { createObjective } from './objective.ts';
 
-const STEPS = 24;
+export const BD2N2_STEPS = 24;
 /** The fewer the sources, the more of the loss is a few unlucky ones, which must not be learnt by heart. */
 const DAMPING = { timesSources: 700, most: 10, onFreshData: 0.2 };
 const NEWEST_SHARE = 0.3;
@@ -35,7 +35,7 @@ export function untrainedBd2n2({ psf, noise, sources }: Scene, layers: number, s
   return {
     ...model,
     parameters: startingParameters(model, layers, 1),
-    training: { sources, optimizer: 'hessian-free', seed, steps: 0, plannedSteps: STEPS, frames: 0, loss: null },
+    training: { sources, optimizer: 'hessian-free', seed, steps: 0, plannedSteps: BD2N2_STEPS, frames: 0, loss: null },
   };
 }
 

@@ -1,0 +1,84 @@
+import { type CSSProperties, type ReactNode, useState } from 'react';
+import { activate, type Curve, dualPathway } from '../../src/core/activation.ts';
+import { median, quantiles } from '../../src/core/statistics.ts';
+import type { Showing } from '../../src/engine/train/api.ts';
+import { reachOf } from '../unroll/activation-editor.tsx';
+import { CurveGlyph } from '../unroll/curve-glyph.tsx';
+import { GroupChoice } from '../unroll/group-choice.tsx';
+import { brief } from '../unroll/numbers.ts';
+
+/** Of each of DRNN's layers. */
+const MOST_UNITS = 48;
+
+/** The activations as they are now, over what they started as. */
+export function ShapesFigure({ showing: { shapes, scene } }: { showing: Showing }): ReactNode {
+  const { first, latest } = shapes;
+  const [chosen, setGroup] = useState(0);
+  const signed = scene === 'image';
+  const group = signed ? chosen : 0;
+  const count = latest.method === 'bd2n2' ? latest.curves.length : latest.t.length;
+  return (
+    <figure className="shapes" aria-label="Activations">
+      <figcaption className="row">
+        <strong>Activations</strong>
+        <span className="note grow clipped">
+          {latest.method === 'bd2n2' ? 'by layer; dotted at the start' : 'of some units, by layer; grey at the start'}
+        </span>
+        {signed && latest.method === 'bd2n2' && <GroupChoice group={group} onChange={setGroup} />}
+      </figcaption>
+      <div style={{ '--across': Math.ceil(Math.sqrt(count)), color: `var(--${latest.method})` } as CSSProperties}>
+        {latest.method === 'bd2n2' &&
+          first.method === 'bd2n2' &&
+          [...latest.curves.entries()].map(([l, curves]) => (
+            <LayerShape key={l} layer={l + 1} curve={curves[group]} before={first.curves[l][group]} signed={signed} />
+          ))}
+        {latest.method === 'drnn' &&
+          first.method === 'drnn' &&
+          [...latest.t.entries()].map(([l, t]) => <UnitFan key={l} layer={l + 1} t={t} before={first.t[l]} />)}
+      </div>
+    </figure>
+  );
+}
+
+function LayerShape(props: { layer: number; curve: Curve; before: Curve; signed: boolean }): ReactNode {
+  const { layer, curve, before, signed } = props;
+  const u = before.threshold;
+  const [now, was] = [curve, before].map((one) => brief(activate(one, u, signed)));
+  return (
+    <div
+      className="shape"
+      role="img"
+      aria-label={`Layer ${layer} takes ${brief(u)} to ${now}; at the start, to ${was}.`}
+    >
+      <CurveGlyph curve={curve} before={before} signed={signed} reach={0.7 * reachOf(before)} />
+      <span>{layer}</span>
+    </div>
+  );
+}
+
+function UnitFan({ layer, t, before }: { layer: number; t: Float32Array; before: Float32Array }): ReactNode {
+  const reach = 2.5 * quantiles([...t, ...before].map(Math.abs), [0.95])[0] || 1;
+  const fanOf = (all: Float32Array): ReactNode =>
+    [...all.entries()]
+      .filter(([unit]) => unit % Math.ceil(all.length / MOST_UNITS) === 0)
+      .map(([unit, own]) => {
+        const knee = Math.min(1, Math.abs(own) / reach);
+        const points = [-1, -knee, knee, 1].map((s) => `${s},${-dualPathway(s, own / reach)}`);
+        return <polyline key={unit} points={points.join(' ')} />;
+      });
+  return (
+    <div
+      className="shape fan"
+      role="img"
+      aria-label={`Layer ${layer} has a median t of ${brief(median(t))}; at the start, ${brief(median(before))}.`}
+    >
+      <svg viewBox="-1 -1 2 2" preserveAspectRatio="none" aria-hidden="true">
+        <g className="before">{fanOf(before)}</g>
+        <g>{fanOf(t)}</g>
+      </svg>
+      <span>
+        {layer}: median t = {brief(median(t))}
+      </span>
+    </div>
+  );
+}
