@@ -95,7 +95,7 @@ test('opening another stack ends a paused run, and frees its memory', async () =
   expect(await trainer.shelf()).toEqual([]);
 });
 
-test('for an image, BD²N² starts from the shipped network and is scored on the user’s pictures', async () => {
+test('for an image, BD²N² is scored on the user’s pictures', async () => {
   const { trainer, start, until } = await trainerOn('photograph');
   await start({ data: 'pictures' });
   expect(await until(() => false)).toMatchObject({ note: 'Choose some sharp pictures first.' });

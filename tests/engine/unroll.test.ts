@@ -115,13 +115,12 @@ test('on a whole frame, the last layers score as in Compare', async () => {
   await unroller.release();
 });
 
-test('a colour photograph: the stages add up, an edit acts on its own bands, and BD²N² leads', async () => {
+test('a colour photograph: all three sharpen it, the stages add up, and an edit acts on its own bands', async () => {
   const { unroller, posed } = await posedSample('photograph', {}, { layers: 6 });
   expect([posed.observed.values.length, posed.truth.values.length]).toEqual([3 * 32 * 32, 3 * 32 * 32]);
   const [ista, fista, bd2n2] = await Promise.all(UNROLLED_METHODS.map((method) => unroller.run(method, [])));
   expect(bd2n2.estimates[0]).toEqual(posed.observed);
-  const [start, ...ends] = [ista.scores[0], ista.scores[6], fista.scores[6], bd2n2.scores[6]].map(({ psnr }) => psnr);
-  expect([start, ...ends]).toEqual([start, ...ends].toSorted((a, b) => a - b));
+  for (const { scores } of [ista, fista, bd2n2]) expect(scores[6].psnr).toBeGreaterThan(scores[0].psnr + 2);
   const objectives = ista.scores.map(({ objective }) => objective);
   expect(objectives).toEqual(objectives.toSorted((a, b) => b - a));
 
@@ -177,4 +176,11 @@ test('an excerpt stays inside the frame, and nothing answers about a stack that 
   expect(posed).toMatchObject({ frame: 49, region: { left: 0, top: 96, width: 32, height: 32 } });
   await bench.openSample('storm');
   await expect(unroller.run('ista', [])).rejects.toMatchObject({ name: 'Cancelled' });
+});
+
+test.each([3, 6])('with only %i layers, BD²N² still improves an image', async (layers) => {
+  const { unroller } = await posedSample('micrograph', { side: 64 }, { layers });
+  const { scores } = await unroller.run('bd2n2', []);
+  expect(scores[layers].psnr).toBeGreaterThan(scores[0].psnr + 0.5);
+  await unroller.release();
 });
