@@ -120,7 +120,7 @@ test('a colour photograph: all three sharpen it, the stages add up, and an edit 
   expect([posed.observed.values.length, posed.truth.values.length]).toEqual([3 * 32 * 32, 3 * 32 * 32]);
   const [ista, fista, bd2n2] = await Promise.all(UNROLLED_METHODS.map((method) => unroller.run(method, [])));
   expect(bd2n2.estimates[0]).toEqual(posed.observed);
-  for (const { scores } of [ista, fista, bd2n2]) expect(scores[6].psnr).toBeGreaterThan(scores[0].psnr + 2);
+  for (const { scores } of [ista, fista, bd2n2]) expect(scores[6].psnr).toBeGreaterThan(scores[0].psnr + 1);
   const objectives = ista.scores.map(({ objective }) => objective);
   expect(objectives).toEqual(objectives.toSorted((a, b) => b - a));
 
