@@ -39,8 +39,19 @@ export function CameraControls(): ReactNode {
         index={KINDS.findIndex(([, value]) => value === emccd)}
         onChange={(index) => changeCamera({ emccd: KINDS[index][1] })}
       />
-      <Estimate id="gain" label="Gain" given={gain} least={1e-20} onChange={(value) => changeCamera({ gain: value })} />
-      <Estimate id="offset" label="Offset" given={offset} onChange={(value) => changeCamera({ offset: value })} />
+      <Estimate
+        id="gain"
+        label="Gain, counts a photon"
+        given={gain}
+        least={1e-20}
+        onChange={(value) => changeCamera({ gain: value })}
+      />
+      <Estimate
+        id="offset"
+        label="Offset, counts"
+        given={offset}
+        onChange={(value) => changeCamera({ offset: value })}
+      />
       <div className="row">
         <span className="grow note clipped">{dark ? `Dark frames: ${dark.name}` : 'No dark frames'}</span>
         {dark && (

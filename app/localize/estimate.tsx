@@ -14,6 +14,9 @@ interface Props {
   onChange(value: number | null): void;
 }
 
+/** Their text says more than their number does. */
+const WORDY: MovieValue['id'][] = ['width', 'brightness'];
+
 /** One calibrated value, with where it came from. It can be given even when the calibration has failed. */
 export function Estimate({ id, given, onChange, ...input }: Props): ReactNode {
   const report = useAnswers((state) => state.status?.report);
@@ -23,7 +26,7 @@ export function Estimate({ id, given, onChange, ...input }: Props): ReactNode {
     <Setting
       {...input}
       value={given ?? known?.value ?? null}
-      origin={known ? `${known.text}; ${known.origin}` : unknown}
+      origin={known ? (WORDY.includes(id) ? `${known.text}; ${known.origin}` : known.origin) : unknown}
       onAutomatic={given === null ? undefined : () => onChange(null)}
       onChange={onChange}
     />

@@ -57,7 +57,7 @@ export function Panel({ id, slot }: { id: LocalizePanel; slot: number }): ReactN
         region={region}
         pixelSizeNm={pixelSizeNm}
         overlay={overlay}
-        tools={{ line: showsProfile(view) && view.view === 'figure' ? view.line : null, drawing, toggleProfile }}
+        tools={{ line: showsProfile(view) ? view.line : null, drawing, toggleProfile }}
       />
       <div className="panel-notes">
         {view.drawingRegion && <p className="chip">Drag to draw the region</p>}

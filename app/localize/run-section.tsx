@@ -68,8 +68,9 @@ function RunButton({ method }: { method: LocalizeMethod }): ReactNode {
   return (
     <Button
       className={`button run-button ${running || complete ? '' : 'primary'}`}
-      isDisabled={!running && (complete || !hasPixelSize)}
-      onPress={running ? cancelRun : startRun}
+      isDisabled={!running && !hasPixelSize}
+      aria-disabled={!running && complete}
+      onPress={running ? cancelRun : complete ? undefined : startRun}
     >
       {running ? 'Cancel' : complete ? 'Done' : begun ? 'Resume' : 'Localize'}
     </Button>

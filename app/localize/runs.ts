@@ -10,6 +10,9 @@ import { useAnswers } from './answers.ts';
 import { useLocalize } from './localize-state.ts';
 import { methodsShown } from './panels.ts';
 
+/** A quicker run is a trial of the settings, and is replaced without a question. */
+const COSTLY_SECONDS = 30;
+
 /** For the stack that is open. */
 let memory = freshMemory();
 
@@ -34,25 +37,36 @@ export function markSaved(method: LocalizeMethod, run: RunStatus): void {
   memory.saved.add(identityOf(method, run));
 }
 
-watchUnsaved(() => {
+function unsavedRun(method: LocalizeMethod): RunStatus | undefined {
   // A sample can always be localized again.
-  if (typeof useSession.getState().inputs.stack === 'string') return null;
-  for (const method of LOCALIZE_METHODS) {
-    const run = memory.wanted.has(method) && useAnswers.getState().status?.runs[method];
-    if (!run || memory.saved.has(identityOf(method, run))) continue;
-    if (run.state === 'running') return 'the localizations that are being found';
-    if (run.found > 0) return counted(run.found, 'localization');
-  }
-  return null;
+  if (typeof useSession.getState().inputs.stack === 'string' || !memory.wanted.has(method)) return undefined;
+  const run = useAnswers.getState().status?.runs[method];
+  const holdsSomething = run && (run.state === 'running' || run.found > 0);
+  return holdsSomething && !memory.saved.has(identityOf(method, run)) ? run : undefined;
+}
+
+watchUnsaved(() => {
+  const run = LOCALIZE_METHODS.map(unsavedRun).find(Boolean);
+  if (!run) return null;
+  return run.state === 'running' ? 'the localizations that are being found' : counted(run.found, 'localization');
 });
+
+function methodsToRun(): LocalizeMethod[] {
+  return methodsShown(useSession.getState().settings.localize.method, useLocalize.getState().baseline);
+}
 
 function start(): Promise<void> {
   const { settings } = useSession.getState();
-  const methods = methodsShown(settings.localize.method, useLocalize.getState().baseline);
+  const methods = methodsToRun();
   return reporting(() => callEngine((engine) => engine.localize.start(settings, methods)));
 }
 
-export function startRun(): Promise<void> {
+export async function startRun(): Promise<void> {
+  const replaced = methodsToRun()
+    .map(unsavedRun)
+    .find((run) => run?.outdated && run.seconds > COSTLY_SECONDS);
+  if (replaced && !window.confirm(`You have not saved ${counted(replaced.found, 'localization')}. Replace them?`))
+    return;
   memory.steered = true;
   memory.wanted.add(useSession.getState().settings.localize.method);
   useLocalize.setState({ view: 'figure', drawingRegion: false });

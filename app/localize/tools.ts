@@ -10,8 +10,8 @@ import { changeChoices, type LocalizeView, useLocalize } from './localize-state.
 /** In camera pixels. */
 const USUAL_BAND = 2;
 
-export function showsProfile({ tab, drawerOpen }: LocalizeView): boolean {
-  return drawerOpen && tab === 'profile';
+export function showsProfile({ view, tab, drawerOpen }: LocalizeView): boolean {
+  return view === 'figure' && drawerOpen && tab === 'profile';
 }
 
 export function drawing(): Drawing | undefined {
@@ -20,7 +20,9 @@ export function drawing(): Drawing | undefined {
 }
 
 export function toggleProfile(): void {
-  useLocalize.setState((view) => (showsProfile(view) ? { tab: 'filters' } : { tab: 'profile', drawerOpen: true }));
+  useLocalize.setState((view) =>
+    showsProfile(view) ? { tab: 'filters' } : { view: 'figure', tab: 'profile', drawerOpen: true },
+  );
 }
 
 /** A first line runs across the middle of what is in view. */

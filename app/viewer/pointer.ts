@@ -5,6 +5,8 @@ import { useView } from './view.ts';
 
 const WHEEL_PIXELS_TO_DOUBLE = 300;
 const WHEEL_PIXELS_PER_LINE = 30;
+/** A press that moves less than this draws nothing. */
+const CLICK_PIXELS = 3;
 
 /** What a drag draws, from one image point to another. `ended` is set when the pointer is let go. */
 export type Drawing = (from: Point, to: Point, ended: boolean) => void;
@@ -54,7 +56,7 @@ export function followPointer(panel: HTMLElement, drawing: () => Drawing | undef
       drag.last = screen;
       return;
     }
-    if (drag && !samePoint(drag.from, image)) {
+    if (drag && Math.hypot(screen.x - drag.last.x, screen.y - drag.last.y) > CLICK_PIXELS) {
       drag.to = image;
       drag.draw?.(drag.from, image, false);
     }

@@ -1,7 +1,9 @@
 import type { LearnedMethod } from '../core/model.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings.ts';
-import { type MovieSpec, PAPER_SPIKES, STORM_MOVIE } from '../simulate/movies.ts';
+import { type MovieSpec, PAPER_SPIKES, STORM, STORM_MOVIE } from '../simulate/movies.ts';
 import type { SampleId } from './api.ts';
+
+const STORM_CAMERA = { gain: STORM.gain, offset: STORM.offset, emccd: false, dark: null };
 
 /** A movie is simulated as it is read, so only its models are files. */
 export const MOVIE_SAMPLES = {
@@ -10,7 +12,11 @@ export const MOVIE_SAMPLES = {
     spec: PAPER_SPIKES,
     settings: { ...DEFAULT_SETTINGS, psf: PAPER_SPIKES.psf },
   },
-  storm: { name: 'Simulated STORM movie', spec: STORM_MOVIE, settings: DEFAULT_SETTINGS },
+  storm: {
+    name: 'Simulated STORM movie',
+    spec: STORM_MOVIE,
+    settings: { ...DEFAULT_SETTINGS, localize: { ...DEFAULT_SETTINGS.localize, camera: STORM_CAMERA } },
+  },
 } satisfies Partial<Record<SampleId, { name: string; spec: MovieSpec; settings: Settings }>>;
 
 /** Sharp pictures in `public`, which their settings blur. */

@@ -17,6 +17,8 @@ export interface Profile {
   values: Float32Array;
   /** Where the highest peak crosses half its height, as distances along the line. Null unless it does on both sides. */
   halfMaximum: [number, number] | null;
+  /** How many lie in the band. With only a few, the width is that of single points and not of a structure. */
+  points?: number;
 }
 
 const STEPS = 400;
@@ -37,6 +39,7 @@ export function profileOfPoints(index: PointIndex, band: Band): Profile {
   ].map((ends) => [Math.min(...ends) - width / 2, Math.max(...ends) + width / 2]);
   const box: Box = [xs[0], ys[0], xs[1], ys[1]];
   const values = new Float32Array(STEPS);
+  let points = 0;
   for (const page of pagesIn(index, box)) {
     for (let i = 0; i < page.length; i += POINT_FLOATS) {
       const x = page[i] - from.x;
@@ -46,6 +49,7 @@ export function profileOfPoints(index: PointIndex, band: Band): Profile {
       const reach = GAUSSIAN_REACH * sigma;
       if (Math.abs(across) > width / 2 + reach) continue;
       const along = x * dx + y * dy;
+      if (Math.abs(across) <= width / 2 && along >= 0 && along <= length) points++;
       const inBand = normalCdf((width / 2 - across) / sigma) - normalCdf((-width / 2 - across) / sigma);
       const first = Math.max(0, Math.floor((along - reach) / step));
       const last = Math.min(STEPS - 1, Math.floor((along + reach) / step));
@@ -56,7 +60,7 @@ export function profileOfPoints(index: PointIndex, band: Band): Profile {
       }
     }
   }
-  return { values, halfMaximum: halfMaximumOf(values, step) };
+  return { values, points, halfMaximum: halfMaximumOf(values, step) };
 }
 
 /** Interpolated between pixel centres, less the least value on the line, which stands for the background. */

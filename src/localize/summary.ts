@@ -45,7 +45,7 @@ export interface ColumnHistogram {
 
 const BINS = 60;
 /** A few wild values would squeeze all the rest into one bin, so they are left out. */
-const SHOWN_SHARES = [0.001, 0.995];
+const SHOWN_SHARES = [0.002, 0.99];
 
 /** Undefined if the table has no value in that column. */
 export function columnHistogram(all: Localizations, kept: Localizations, column: Column): ColumnHistogram | undefined {

@@ -42,7 +42,15 @@ export const STORM_MOVIE: MovieSpec = {
   seed: 1,
 };
 
-const STORM = { pixelSizeNm: 100, offset: 100, gain: 2, haze: 60, brightness: 3000, filaments: 9, longestBlink: 5 };
+export const STORM = {
+  pixelSizeNm: 100,
+  offset: 100,
+  gain: 2,
+  haze: 60,
+  brightness: 3000,
+  filaments: 9,
+  longestBlink: 5,
+};
 
 /** Any frame can be made without those before it, so a movie is never held whole. */
 export function simulateFrame(spec: MovieSpec, frame: number): { observed: Plane; truth: Plane } {

@@ -3,6 +3,7 @@ import { formatLength } from '../../../src/core/lengths.ts';
 import { significant } from '../../../src/core/statistics.ts';
 import type { LocalizePanel, Profile } from '../../../src/engine/localize/api.ts';
 import { useSession } from '../../shell/session.ts';
+import { counted } from '../../ui/format.ts';
 import { LinePlot } from '../../ui/line-plot.tsx';
 import { NumberInput } from '../../ui/number-input.tsx';
 import { useView } from '../../viewer/view.ts';
@@ -61,10 +62,11 @@ export function ProfileTab(): ReactNode {
   if (!profiles || curves.length === 0) return <Beside words={words} />;
   const { from, to } = profiles.line;
   const length = scale * Math.hypot(to.x - from.x, to.y - from.y);
-  const widthOf = ({ halfMaximum }: Profile): string => {
-    if (!halfMaximum) return 'no whole peak';
+  const widthOf = ({ halfMaximum, points }: Profile): string => {
+    if (!halfMaximum) return points === 0 ? 'no points' : 'no whole peak';
     const width = significant(scale * (halfMaximum[1] - halfMaximum[0]));
-    return `FWHM ${pixelSizeNm === null ? `${width} px` : formatLength(width)}`;
+    const from = points === undefined ? '' : ` (${counted(points, 'point')})`;
+    return `FWHM ${pixelSizeNm === null ? `${width} px` : formatLength(width)}${from}`;
   };
   const series = curves.map(([id, curve]) => {
     const peak = Math.max(...curve.values) || 1;
@@ -75,7 +77,7 @@ export function ProfileTab(): ReactNode {
     };
   });
   return (
-    <Beside words={words} outdated={profiles.line !== line}>
+    <Beside words={words} outdated={JSON.stringify(profiles.line) !== JSON.stringify(line)}>
       <LinePlot
         label="Each picture along the line, as a share of its highest peak"
         summary=""

@@ -41,6 +41,7 @@ export class LocalizeWorkspace<Picture> {
   private readonly tables: Partial<Record<LocalizeMethod, RunTable>> = {};
   private truth: LocalizeStatus['truth'] = null;
   private truths = 0;
+  private disposed = false;
   private easel: Easel<Picture> | undefined;
   private cancelling: Promise<unknown> | undefined;
   private drawing: Promise<unknown> = Promise.resolve();
@@ -115,6 +116,7 @@ export class LocalizeWorkspace<Picture> {
   async start(chosen: Settings, methods: LocalizeMethod[]): Promise<void> {
     const { bench, preparations, desk, tables, onChange } = this;
     const [stack] = await Promise.all([this.source.indexed, this.cancelling]);
+    if (this.disposed) return;
     const pixelSizeNm = chosen.localize.pixelSizeNm ?? stack.pixelSizeNm;
     if (pixelSizeNm === null) throw new InputError(`${stack.name}: the file has no pixel size; give it first.`);
     const range = rangeOf(chosen, stack);
@@ -154,6 +156,7 @@ export class LocalizeWorkspace<Picture> {
   }
 
   async dispose(): Promise<void> {
+    this.disposed = true;
     this.rest();
     await Promise.all([this.desk.closeTruth(), ...Object.values(this.tables).map(({ run }) => run.discard())]);
     await this.drawing;
