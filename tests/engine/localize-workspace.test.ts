@@ -55,14 +55,13 @@ async function ended(settings) {
 /** In batches of ten frames. `afterFirst` is called once, between the first two. */
 async function run(settings, afterFirst?) {
   engine.gpu.memoryShare = (10.5 * 32 * 28) / 2 ** (engine.gpu.adapter.software ? 18 : 22);
-  onChange = () => {
-    const { done, state } = workspace.status(settings, null).runs.gaussian;
-    if (state !== 'running' || done === 0 || !afterFirst) return;
-    onChange = () => {};
-    afterFirst();
-  };
   await workspace.start(settings, ['gaussian']);
-  return ended(settings);
+  onChange = () => {
+    if (!workspace.status(settings, null).runs.gaussian?.done) return;
+    onChange = () => {};
+    afterFirst?.();
+  };
+  return ended(settings).finally(() => (onChange = () => {}));
 }
 
 test('a pixel size is never assumed, and frames that the movie lacks are refused', async () => {
@@ -143,7 +142,8 @@ test('only the latest work is done, and an earlier value is never given as curre
     });
   for (const key of 'abc') get(key);
   await vi.waitUntil(() => get('c').current);
-  expect([begun, get('d')]).toEqual([['a', 'c'], { value: 'c', current: false }]);
+  expect(begun).toEqual(['a', 'c']);
+  expect(get('d')).toEqual({ value: 'c', current: false });
 });
 
 test('shared work goes on while anyone waits for it, and no longer', async () => {
