@@ -46,7 +46,7 @@ export function Drawer(): ReactNode {
           onPress={() => useLocalize.setState({ drawerOpen: !drawerOpen })}
         />
       </div>
-      <TabPanel id={tab} className="drawer-body">
+      <TabPanel key={tab} id={tab} className="drawer-body">
         {drawerOpen && <View />}
       </TabPanel>
     </Tabs>
