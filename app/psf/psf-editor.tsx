@@ -39,7 +39,7 @@ export default function PsfEditor(): ReactNode {
   const given = useSession((state) => state.settings.psf);
   const isImage = useSession(kindOf) === 'image';
   const estimate = useSession((state) => (isImage || given ? null : state.calibration?.scene.psf));
-  const { draft, loaded } = usePsfEditor();
+  const { draft, loaded, sketch } = usePsfEditor();
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
     if (usePsfEditor.getState().takesFocus) section.current?.focus();
@@ -77,7 +77,7 @@ export default function PsfEditor(): ReactNode {
       />
       <div className="psf-preview">
         {choice === 'draw' ? (
-          <SketchPad />
+          <SketchPad sketch={sketch} onChange={(change) => changeSketch(change(usePsfEditor.getState().sketch))} />
         ) : shown ? (
           <KernelPicture weights={kernelOf(shown)} origin={{ x: 0, y: 0 }} />
         ) : (

@@ -3,17 +3,24 @@ import { centroidOf } from '../../src/core/psf-weights.ts';
 import { clamp } from '../../src/core/statistics.ts';
 import type { Point } from '../../src/core/view.ts';
 import { DIRECTIONS } from '../viewer/keys.ts';
-import { changeSketch } from './choices.ts';
-import { usePsfEditor } from './editor-state.ts';
 import { KernelPicture } from './kernel-picture.tsx';
-import { penReach, weightsOfSketch } from './sketch.ts';
+import { penReach, type Sketch, weightsOfSketch } from './sketch.ts';
 
-export function SketchPad(): ReactNode {
-  const sketch = usePsfEditor((state) => state.sketch);
+interface Props {
+  sketch: Sketch;
+  /** A change is a function of the latest drawing, since pointer events can outrun renders. */
+  onChange(change: (sketch: Sketch) => Sketch): void;
+}
+
+export function SketchPad({ sketch, onChange }: Props): ReactNode {
   const weights = useMemo(() => weightsOfSketch(sketch), [sketch]);
   const [pen, setPen] = useState<Point>({ x: 0, y: 0 });
   const reach = penReach(sketch.size);
   const onPad = ({ x, y }: Point): Point => ({ x: clamp(x, -1, 1), y: clamp(y, -1, 1) });
+  const startStroke = (...points: Point[]): void =>
+    onChange(({ size, strokes }) => ({ size, strokes: [...strokes, points] }));
+  const extendStroke = (point: Point): void =>
+    onChange(({ size, strokes }) => ({ size, strokes: [...strokes.slice(0, -1), [...(strokes.at(-1) ?? []), point]] }));
 
   const pointOf = ({ currentTarget, clientX, clientY }: PointerEvent): Point => {
     const { left, top, width } = currentTarget.getBoundingClientRect();
@@ -57,14 +64,4 @@ export function SketchPad(): ReactNode {
       </KernelPicture>
     </div>
   );
-}
-
-function startStroke(...points: Point[]): void {
-  const { size, strokes } = usePsfEditor.getState().sketch;
-  changeSketch({ size, strokes: [...strokes, points] });
-}
-
-function extendStroke(point: Point): void {
-  const { size, strokes } = usePsfEditor.getState().sketch;
-  changeSketch({ size, strokes: [...strokes.slice(0, -1), [...(strokes.at(-1) ?? []), point]] });
 }
