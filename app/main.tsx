@@ -3,9 +3,9 @@ import './ui/controls.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app.tsx';
-import { startSession } from './shell/open.ts';
+import { startFromAddress } from './links/address-bar.ts';
 
-void startSession();
+void startFromAddress();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -60,6 +60,7 @@ export function KnobBar({ page, values, isLocked, isBusy }: Props): ReactNode {
 const HINTS = {
   spikes: 'Click the scene to add or remove; drag to move',
   pixel: 'Drag it in the frame, or use the arrow keys',
+  curve: 'Drag the handles, or use the arrow keys on them',
   sketch: 'Drag on the pad, or hold Shift with the arrow keys',
 };
 

@@ -1,17 +1,20 @@
 // What a lesson is made of. docs/learn.md says how to write one.
+import type { Curve } from '../../src/core/activation.ts';
 import type { Plane } from '../../src/core/stack.ts';
 import type { PanelId, Point, Range } from '../../src/core/view.ts';
 import type { LearnApi, Spike } from '../../src/engine/learn/api.ts';
 import type { Sketch } from '../psf/sketch.ts';
 import type { LinePlotProps, PlotSeries } from '../ui/line-plot.tsx';
 
-/** A control. `spikes` and `pixel` are worked on the picture that `edits` them, and a sketch has its own pad. */
+/** A control. `spikes` and `pixel` are worked on the picture that `edits` them, a sketch has a pad and a curve a plot. */
 export type Knob = { label: string } & (
   | { kind: 'slider'; start: number; stops: number[]; unit?: string; plays?: boolean }
   | { kind: 'choice'; start: string; options: string[] }
   | { kind: 'spikes'; start: Spike[]; side: number }
   | { kind: 'pixel'; start: Point; side: number }
   | { kind: 'sketch'; start: Sketch }
+  /** `ghost` is the soft threshold that is drawn behind it. */
+  | { kind: 'curve'; start: Curve; ghost: number }
 );
 
 export type Values = Record<string, Knob['start']>;
@@ -102,6 +105,11 @@ export function step<Knobs extends Record<string, Knob>, Known extends Facts>(
 
 export function startOf({ knobs }: Step): Values {
   return Object.fromEntries(Object.entries(knobs).map(([name, { start }]) => [name, start]));
+}
+
+export function nearestStop(stops: number[], value: number, inRatio = false): number {
+  const distance = (stop: number): number => Math.abs(inRatio ? Math.log(stop / value) : stop - value);
+  return stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
 }
 
 /** The values that the question asks about. */

@@ -61,7 +61,7 @@ function Options({ page }: { page: Page }): ReactNode {
 }
 
 function Answer({ page: { key, step }, work: { prediction, values } }: { page: Page; work: Work }): ReactNode {
-  const { result, failure } = useExplanation(step);
+  const { value: result, failure } = useExplanation(step);
   const seed = useLearn((state) => state.seed);
   const element = useRef<HTMLDivElement>(null);
   // The option that had the focus is gone.
@@ -83,19 +83,22 @@ function Answer({ page: { key, step }, work: { prediction, values } }: { page: P
       {typeof prediction === 'number' && prediction !== step.answer && (
         <p className="verdict" data-right="false">
           <Icon name="close" />
-          <span>You predicted: {step.options[prediction]}</span>
+          <span>
+            <span className="visually-hidden">Not so: </span>
+            {step.options[prediction]} <small>your prediction</small>
+          </span>
         </p>
       )}
       <p className="verdict" data-right="true">
         <Icon name="tick" />
         <span>
-          {prediction === step.answer ? 'As you predicted' : 'The answer'}: {step.options[step.answer]}
+          {step.options[step.answer]} <small>{prediction === step.answer ? 'as you predicted' : 'the answer'}</small>
         </span>
       </p>
       <p className="explanation" role="status">
         {result ? <Prose text={result} /> : (failure ?? 'Measuring…')}
       </p>
-      <p className="invitation">
+      <p className="try-it">
         <strong>Try it.</strong> <Prose text={step.invitation} />
       </p>
       {!isAsAsked && (

@@ -1,7 +1,7 @@
 import { type PointerEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
-import { clamp, significant } from '../../src/core/statistics.ts';
 import type { Point } from '../../src/core/view.ts';
 import { Swatch } from '../ui/panel-style.tsx';
+import { painted, summaryOf } from '../unroll/paint.ts';
 import { COLOUR_MAPS, GREY, SIGNED_MAP } from '../viewer/colour-maps.ts';
 import { useHighlight } from './highlight.ts';
 import type { Mark, Picture } from './lesson.ts';
@@ -34,7 +34,7 @@ export function PictureTile({
   const point = (event: PointerEvent): void =>
     useHighlight.setState({ term, pixel: { ...pixelUnder(event, plane.width), side: plane.width } });
   return (
-    <figure className="tile" aria-label={title} data-lit={isLit}>
+    <figure className="lesson-tile" aria-label={title} data-lit={isLit}>
       <figcaption>
         {method && <Swatch id={method} />}
         <span className="clipped">{title}</span>
@@ -44,7 +44,7 @@ export function PictureTile({
       ) : (
         <>
           <div
-            className="tile-picture"
+            className="lesson-tile-picture"
             onPointerMove={point}
             onPointerLeave={() => useHighlight.setState({ term: null, pixel: null })}
           >
@@ -52,7 +52,7 @@ export function PictureTile({
             <Marks side={plane.width} marks={pixel ? [...marks, { ...pixel, shape: 'box', side: 1 }] : marks} />
             {editing && <PictureEditor {...editing} />}
           </div>
-          <div className="colour-bar row" aria-hidden="true">
+          <div className="lesson-colour-bar row" aria-hidden="true">
             {range && (
               <>
                 {about(range[0], 3)}
@@ -61,7 +61,7 @@ export function PictureTile({
               </>
             )}
           </div>
-          <p className="tile-note clipped">
+          <p className="lesson-tile-note clipped">
             {pixel ? `${about(valueAt(plane, pixel), 3)} at x ${pixel.x}, y ${pixel.y}` : note}
           </p>
         </>
@@ -70,28 +70,14 @@ export function PictureTile({
   );
 }
 
-function Pixels({ picture }: { picture: Picture }): ReactNode {
+function Pixels({ picture: { title, plane, colours, range, note } }: { picture: Picture }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { plane, colours, range: [low, high] = [0, 1] } = picture;
   useLayoutEffect(() => {
-    const image = new ImageData(plane.width, plane.height);
-    const [pixels, table] = [image.data, MAPS[colours].table].map(({ buffer }) => new Uint32Array(buffer));
-    for (const [i, value] of plane.values.entries())
-      pixels[i] = table[clamp(Math.round((255 * (value - low)) / (high - low)) || 0, 0, 255)];
+    const image = painted(plane, { range: range ?? [0, 1], gamma: 1 }, MAPS[colours].table);
     canvas.current?.getContext('2d')?.putImageData(image, 0, 0);
-  }, [plane, colours, low, high]);
-  return <canvas ref={canvas} width={plane.width} height={plane.height} role="img" aria-label={summaryOf(picture)} />;
-}
-
-function summaryOf({ title, plane: { width, height, values }, range, note }: Picture): string {
-  let [least, most] = [0, 0];
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < values[least]) least = i;
-    if (values[i] > values[most]) most = i;
-  }
-  const extent = `${width} by ${height} pixels, from ${significant(values[least])} to ${significant(values[most])}`;
-  const brightest = `greatest at x ${most % width}, y ${Math.floor(most / width)}`;
-  return [title, range && `${extent}, ${brightest}`, note].filter(Boolean).join('. ');
+  }, [plane, colours, range]);
+  const summary = [`${title}:`, range && summaryOf(plane), note].filter(Boolean).join(' ');
+  return <canvas ref={canvas} width={plane.width} height={plane.height} role="img" aria-label={summary} />;
 }
 
 /** Drawn in hundredths of the picture, so that a mark is as large on a coarse one as on a fine one. */
@@ -112,7 +98,7 @@ function Marks({ side, marks }: { side: number; marks: Mark[] }): ReactNode {
   const bar = marks.find((mark) => mark.shape === 'scale bar');
   return (
     <>
-      <svg className="tile-marks" viewBox="0 0 100 100" aria-hidden="true">
+      <svg className="lesson-tile-marks" viewBox="0 0 100 100" aria-hidden="true">
         {[...new Set(marks.map(({ shape }) => shape))].map((shape) => (
           <path
             key={shape}

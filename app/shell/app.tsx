@@ -2,6 +2,8 @@ import './shell.css';
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Button } from 'react-aria-components';
 import { CompareWorkspace } from '../compare/compare-workspace.tsx';
+import { useFollowing } from '../links/follow.ts';
+import { LinkButtons } from '../links/link-buttons.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
@@ -41,11 +43,12 @@ export function App(): ReactNode {
   const adapter = useSession((state) => state.adapter);
   const breakdown = useSession((state) => state.breakdown);
   const current = useSession((state) => state.workspace);
-  if (adapter === null) return <NoWebGpu />;
+  const isFollowing = useFollowing((state) => state.count > 0);
+ if (adapter === null) return <NoWebGpu />;
   const { label, View } = WORKSPACES.find(({ id }) => id === current) ?? WORKSPACES[0];
   return (
     <div className="app">
-      <TopBar>
+      <TopBar actions={<LinkButtons />}>
         <Segmented
           label="Workspace"
           options={WORKSPACES}
@@ -66,9 +69,7 @@ export function App(): ReactNode {
       )}
       <main aria-label={label}>
         <CrashBoundary key={current}>
-          <Suspense>
-            <View />
-          </Suspense>
+          <Suspense>{!isFollowing && <View />}</Suspense>
         </CrashBoundary>
       </main>
       <MessageList />

@@ -3,7 +3,7 @@ import { weightAt } from '../../../src/core/psf-weights.ts';
 import { sum } from '../../../src/core/statistics.ts';
 import { type Lesson, step } from '../lesson.ts';
 import { about, dipOf, minus, peakOf, percent, rmsOf, rowOf, valueAt } from './measures.ts';
-import { curve, editableScene, glow, photo, signed, stems } from './parts.ts';
+import { curve, editableScene, glow, main, photo, signed, stems } from './parts.ts';
 import { drawnPsf, evenly, gaussian, HOOK, ROW, SIDE, spikesAt, spikesKnob, spikesSetup } from './scenes.ts';
 
 const PIXELS = evenly(0, SIDE - 1);
@@ -33,7 +33,7 @@ const spot = step({
           x: PIXELS,
           xAxis: { label: 'Pixel', whole: true },
           yAxis: { range: [0, Math.max(45, 1.1 * Math.max(...rowOf(blurred, ROW)))] },
-          series: [curve('bd2n2', 'Frame', rowOf(blurred, ROW), { shape: 'area' })],
+          series: [main('Frame', rowOf(blurred, ROW), { shape: 'area' })],
         },
       ],
       facts: { peak, light },
@@ -75,7 +75,7 @@ const pair = step({
           xAxis: { label: 'Pixel', whole: true },
           yAxis: { range: [0, 10] },
           series: [
-            curve('bd2n2', 'Frame', rowOf(both.blurred, ROW), { shape: 'area' }),
+            main('Frame', rowOf(both.blurred, ROW), { shape: 'area' }),
             curve('blurred', 'Left spot', rowOf(each[0].blurred, ROW)),
             curve('blurred', 'Right spot', rowOf(each[1].blurred, ROW), { dash: [6, 3] }),
           ],
@@ -90,7 +90,7 @@ const pair = step({
   change: { gap: 2 * PAIR_SIGMA },
   check: (before, after) => before.dip > 0.5 && after.dip < 0.005,
   explain: (before, after) =>
-    `The dip goes from ${percent(before.dip)} to ${percent(after.dip)}. This is **Sparrow's limit** of resolution. Yet the blob is longer than one spot would be, so the frame still holds a trace of the pair. Deconvolution reads such traces.`,
+    `The dip goes from ${percent(before.dip)} to ${percent(after.dip)}. This is **Sparrow’s limit** of resolution. Yet the blob is longer than one spot would be, so the frame still holds a trace of the pair. Deconvolution reads such traces.`,
   invitation: 'Find the distance at which the dip first shows.',
 });
 
@@ -162,7 +162,7 @@ const noise = step({
           x: PIXELS,
           xAxis: { label: 'Pixel', whole: true },
           series: [
-            curve('bd2n2', 'Without noise', rowOf(clean, ROW), { shape: 'area' }),
+            main('Without noise', rowOf(clean, ROW), { shape: 'area' }),
             stems('As measured', rowOf(seen, ROW), { shape: 'points' }),
           ],
         },

@@ -2,7 +2,7 @@ import { psnr } from '../../../src/core/statistics.ts';
 import type { LearnApi, Setup } from '../../../src/engine/learn/api.ts';
 import { type Figure, type Lesson, step } from '../lesson.ts';
 import { about, decibels, minus, percent, placeOfMost, rmsOf, rowOf } from './measures.ts';
-import { curve, photo } from './parts.ts';
+import { backdrop, curve, main, other, photo } from './parts.ts';
 import { evenly, gaussian, spikesAt } from './scenes.ts';
 
 const SIGMA = 1.1;
@@ -50,17 +50,16 @@ const stripes = step({
           x: evenly(0, side - 1),
           xAxis: { label: 'Pixel', range: [16, 48] },
           yAxis: { range: [0, 260] },
-          series: [curve('blurred', 'Stripes', rowOf(truth, 0)), curve('bd2n2', 'Frame', rowOf(blurred, 0))],
+          series: [curve('blurred', 'Stripes', rowOf(truth, 0)), main('Frame', rowOf(blurred, 0))],
         },
         {
           label: 'The transfer function',
           x: frequencies,
-          xAxis: FREQUENCY,
+          xAxis: { ...FREQUENCY, range: [0, 0.5] },
           yAxis: { range: [0, 1.05] },
           marker: 1 / period,
           series: [
-            curve(
-              'bd2n2',
+            main(
               'H(f)',
               amplitudes.map((amplitude) => amplitude / amplitudes[0]),
               { shape: 'area' },
@@ -104,11 +103,11 @@ async function inverted(lab: LearnApi, setup: Setup): Promise<Figure<Record<'fra
         label: 'Amplitude at each frequency',
         x: scene.frequencies,
         xAxis: FREQUENCY,
-        yAxis: { log: true, range: [0.003, 20_000] },
+        yAxis: { log: true, range: [0.001, 50_000] },
         series: [
-          curve('blurred', 'Scene', scene.amplitudes, { dash: [], width: 5, colour: 'edge' }),
-          curve('bd2n2', 'Frame', frame.amplitudes),
-          curve('richardson-lucy', 'Inverse', found.amplitudes, { secret: true }),
+          backdrop('Scene', scene.amplitudes),
+          main('Frame', frame.amplitudes),
+          other('Inverse', found.amplitudes, { secret: true }),
           ...(setup.noise > 0 ? [curve('blurred', 'Noise', noise.amplitudes)] : []),
         ],
       },

@@ -2,7 +2,7 @@ import { fitLine, mean } from '../../../src/core/statistics.ts';
 import { type Lesson, step } from '../lesson.ts';
 import { softThreshold } from './activation.ts';
 import { about, falseSpikes, lightAround, minus, placeOfMost, rmsOf } from './measures.ts';
-import { curve, editableScene, glow, marked, result, signed } from './parts.ts';
+import { curve, editableScene, glow, main, marked, other, result, signed } from './parts.ts';
 import { evenly, gaussian, spikesKnob, spikesSetup } from './scenes.ts';
 
 const PSF = gaussian(1.2, 9);
@@ -69,9 +69,9 @@ const threshold = step({
           xAxis: { label: 'Value x' },
           yAxis: { range: [0, 14] },
           series: [
-            curve('wiener', 'Misfit', VALUES.map(misfit)),
-            curve('fista', 'Prior', VALUES.map(prior), { dash: [3, 3] }),
-            curve('bd2n2', 'Sum', costs, { width: 3 }),
+            other('Misfit', VALUES.map(misfit)),
+            curve('blurred', 'Prior', VALUES.map(prior)),
+            main('Sum', costs, { width: 3 }),
             { label: 'Cheapest', x: [best], values: [misfit(best) + prior(best)], ...point },
           ],
         },
@@ -84,7 +84,7 @@ const threshold = step({
           sets: 'measured',
           series: [
             curve('blurred', 'Without a prior', VALUES),
-            curve('bd2n2', 'Soft threshold', curveOfBest, { width: 3 }),
+            main('Soft threshold', curveOfBest, { width: 3 }),
             { label: 'Cheapest', x: [measured], values: [best], ...point },
           ],
           secret: true,
@@ -106,7 +106,7 @@ const threshold = step({
 const sparse = step({
   id: 'sparse',
   title: 'The price of sparseness',
-  text: 'Now charge the same prior on every pixel of a blurred frame, and forbid negative light. The cheapest scene is made of a few spikes. With a small $\\lambda$, some of them are only noise: those are ringed.',
+  text: 'Now charge the same prior on every pixel of a blurred frame, and forbid negative light. The cheapest scene is made of a few spikes. With a small $\\lambda$, some faint ones are only noise: those are ringed.',
   equation: String.raw`\term{x}{\hat x} = \arg\min_{x \ge 0}\; \tfrac12 \|\term{y}{y} - Hx\|^2 + \lambda \|x\|_1`,
   knobs: {
     spikes: spikesKnob(),
@@ -121,7 +121,7 @@ const sparse = step({
     const setup = spikesSetup(spikes, PSF, NOISE, seed);
     const { truth, observed } = await lab.expose(setup);
     const found = await lab.restore(setup, { method: 'fista', iterations: 200, lambda });
-    const strays = falseSpikes(found.estimate, spikes);
+    const strays = falseSpikes(found.estimate, spikes, NOISE);
     const pairs = spikes
       .map((spike) => ({ x: spike.brightness, y: lightAround(found.estimate, spike), weight: 1 }))
       .sort((a, b) => a.x - b.x);
@@ -150,7 +150,7 @@ const sparse = step({
               label: 'Found',
               x: pairs.map(({ x }, i) => x + i / 1000),
               values: pairs.map(({ y }) => y),
-              colour: 'fista',
+              colour: 'accent',
               shape: 'points',
               width: 8,
             },

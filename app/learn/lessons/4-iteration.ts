@@ -1,7 +1,7 @@
 import type { Setup, Spike, TracedLayer } from '../../../src/engine/learn/api.ts';
 import { type Lesson, step } from '../lesson.ts';
 import { about, peakOf, percent, rmsOf, rowOf, shareInPlace, valueAt } from './measures.ts';
-import { curve, editableScene, glow, marked, result, rowPlot, signed } from './parts.ts';
+import { curve, editableScene, glow, main, marked, result, signed } from './parts.ts';
 import { evenly, gaussian, ROW, SPIKES, spikesKnob, spikesSetup } from './scenes.ts';
 
 const LAMBDA = 0.6;
@@ -212,7 +212,7 @@ const overshoot = step({
     ]);
     const [path, usualPath] = [own, usual].map((layers) => layers.map(({ estimate }) => valueAt(estimate, WATCHED)));
     const goal = usualPath[LONG];
-    const marks = [...marked('ring', [WATCHED]), { shape: 'row', y: ROW } as const];
+    const marks = marked('ring', [WATCHED]);
     const sides = path
       .map((value) => value - goal)
       .filter((gap) => Math.abs(gap) > 0.02 * goal)
@@ -220,21 +220,19 @@ const overshoot = step({
     return {
       pictures: [
         glow('Scene', truth, 255, { marks }),
-        result('bd2n2', own[iteration], { title: `With β = ${momentum}`, method: undefined, marks }),
+        result('fista', usual[iteration], { marks }),
+        result('fista', own[iteration], { title: `With β = ${momentum}`, method: undefined, marks }),
       ],
       plots: [
         {
           label: 'The ringed pixel',
           x: evenly(0, LONG),
           xAxis: { label: 'Iteration' },
-          yAxis: { range: [0, 300] },
+          yAxis: { range: [0, 240] },
           marker: iteration,
           sets: 'iteration',
-          series: [curve('bd2n2', `β = ${momentum}`, path), curve('fista', 'FISTA', usualPath)],
+          series: [main(`β = ${momentum}`, path), curve('fista', 'FISTA', usualPath)],
         },
-        rowPlot(truth, ROW, [curve('bd2n2', `β = ${momentum}`, rowOf(own[iteration].estimate, ROW))], {
-          yAxis: { range: [0, 300] },
-        }),
       ],
       facts: {
         goal,
@@ -249,7 +247,7 @@ const overshoot = step({
   change: { momentum: 1 },
   check: (before, after) => before.swings === 0 && after.swings >= 3 && after.highest < 2 * after.goal,
   explain: (_, after) =>
-    `It overshoots to ${about(after.highest, 3)}, and crosses its goal of ${about(after.goal, 3)} ${after.swings} times. The best $\\beta$ lies between creeping and swinging, and depends on the blur and the scene. That is an invitation to learn it.`,
+    `It rushes past its goal of ${about(after.goal, 3)}, up to ${about(after.highest, 3)}, and swings across it ${after.swings} times. With much friction it creeps, and with none it rings. How much is right depends on the blur and the scene, which is an invitation to learn it.`,
   invitation: 'Can you find a β that settles sooner than FISTA?',
 });
 

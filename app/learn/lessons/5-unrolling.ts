@@ -1,8 +1,9 @@
+import { type Curve, handlesOf, withHandle } from '../../../src/core/activation.ts';
 import { mean } from '../../../src/core/statistics.ts';
-import type { LearnApi, Setup } from '../../../src/engine/learn/api.ts';
+import type { LearnApi, Restored, Setup } from '../../../src/engine/learn/api.ts';
 import { type Lesson, step } from '../lesson.ts';
-import { decibels, percent, rowOf, valueAt } from './measures.ts';
-import { curve, editableScene, glow, result, rowPlot } from './parts.ts';
+import { decibels, falseSpikes, percent, rowOf, valueAt } from './measures.ts';
+import { curve, editableScene, glow, main, result, rowPlot } from './parts.ts';
 import { evenly, PAPER, paperSetup, ROW, SPIKES, spikesKnob } from './scenes.ts';
 
 const LAYERS = 6;
@@ -41,7 +42,7 @@ const layers = step({
           sets: 'lambda',
           series: [
             curve('fista', `${LONG} iterations`, long),
-            curve('bd2n2', `${LAYERS} layers`, short, { secret: true }),
+            main(`${LAYERS} layers`, short, { secret: true }),
             curve(
               'blurred',
               'A black picture',
@@ -111,7 +112,44 @@ const shape = step({
   check: (before, after) => after.psnr > before.psnr + 2 && after.height > before.height,
   explain: (before, after) =>
     `The spikes grow from ${percent(before.height)} of their true height to ${percent(after.height)}, and the score from ${decibels(before.psnr)} to ${decibels(after.psnr)}. A new activation amounts to a new prior: one that minds how many spikes there are more than how bright.`,
-  invitation: 'Tune both sliders for the best score. Now imagine doing that for every layer.',
+  invitation: 'Tune both sliders for the best score.',
+});
+
+const TAU = 16;
+const WHOLE: Curve = { threshold: TAU, coefficients: [1, 0, 0, 0, 0] };
+/** Zero at the first of its handles, and whole from the third on. */
+const DEAD_ZONE = [0, 0.3].reduce((curve, share, i) => withHandle(curve, i, share * handlesOf(curve)[i]), WHOLE);
+
+const byHand = step({
+  id: 'by-hand',
+  title: 'Train it by hand',
+  text: `Five coefficients are as good as five points that the curve must pass through. Here they are handles, and all ${SHAPED_LAYERS} layers share the curve. Training is nothing more than moving such handles until the score stops rising.`,
+  knobs: { curve: { kind: 'curve', label: 'Activation', start: DEAD_ZONE, ghost: 8 } },
+  async figure(lab, { curve, seed }) {
+    const setup = paperSetup(SPIKES, seed);
+    const { truth, observed } = await lab.expose(setup);
+    const found = await lab.restore(setup, { method: 'fista', iterations: SHAPED_LAYERS, curve });
+    const strays = falseSpikes(found.estimate, SPIKES, PAPER.noise).length;
+    return {
+      pictures: [
+        glow('Scene', truth, 255),
+        glow('Frame', observed, 60),
+        result('bd2n2', found, {
+          title: `${SHAPED_LAYERS} layers`,
+          note: `${decibels(found.psnr)}; false pixels: ${strays}`,
+        }),
+      ],
+      facts: { psnr: found.psnr, strays },
+    };
+  },
+  question: 'If passing large values whole is good, why not pass them all? Make the curve a straight line.',
+  options: ['Better still: nothing is lost', 'The spikes vanish', 'Noise fills the background'],
+  answer: 2,
+  change: { curve: WHOLE },
+  check: (before, after) => after.strays > 10 * before.strays + 20 && after.psnr < before.psnr,
+  explain: (before, after) =>
+    `False pixels brighter than the noise go from ${before.strays} to ${after.strays}, and the score from ${decibels(before.psnr)} to ${decibels(after.psnr)}. The bend **is** the prior. Without it, all that the layers know is that light is positive.`,
+  invitation: 'Drag the handles, and beat the score that you started from. Now imagine a curve for every layer.',
 });
 
 const train = step({
@@ -122,7 +160,9 @@ const train = step({
   knobs: { steps: { kind: 'slider', label: 'Training step', start: 0, stops: evenly(0, TRAINING_STEPS), plays: true } },
   async figure(lab, { steps, seed }) {
     const setup = paperSetup(SPIKES, seed);
-    const networks = await lab.train({ ...PAPER, layers: LAYERS, steps: TRAINING_STEPS, seed });
+    // The untrained network need not wait for the training.
+    const course = { ...PAPER, layers: LAYERS, steps: steps && TRAINING_STEPS, seed };
+    const networks = (await lab.train(course)).slice(0, steps + 1);
     const results = await Promise.all(networks.map((network) => lab.restore(setup, { method: 'bd2n2', network })));
     const scores = await scoresOverLambda(lab, setup, LONG);
     const best = Math.max(...scores);
@@ -151,21 +191,17 @@ const train = step({
           label: 'PSNR on this scene, in dB',
           x: evenly(0, TRAINING_STEPS),
           xAxis: { label: 'Training step', whole: true },
+          yAxis: { range: [25, 45] },
           marker: steps,
           sets: 'steps',
           series: [
             curve(
               'bd2n2',
               'BD²N²',
-              results.map(({ psnr }) => psnr),
+              evenly(0, TRAINING_STEPS).map((taken) => results[taken]?.psnr ?? null),
             ),
-            curve(
-              'fista',
-              'FISTA',
-              results.map(() => best),
-            ),
+            curve('fista', 'FISTA', Array(TRAINING_STEPS + 1).fill(best)),
           ],
-          secret: true,
         },
       ],
       facts: { learned: results[steps].psnr, fista: best },
@@ -182,6 +218,10 @@ const train = step({
 });
 
 const SHIPPED_LAYERS = 20;
+
+function setbacksOf(layers: Restored[]): number {
+  return layers.filter(({ psnr }, l) => l > 0 && psnr < layers[l - 1].psnr).length;
+}
 
 const depth = step({
   id: 'depth',
@@ -230,7 +270,8 @@ const depth = step({
       ],
       facts: {
         layers: scores.length - 1,
-        setbacks: scores.filter((score, l) => score < scores[l - 1] - 0.1).length,
+        setbacks: setbacksOf(learned),
+        fistaSetbacks: setbacksOf(fista),
         last: scores[layer],
         fista: fista[layer].psnr,
       },
@@ -240,7 +281,8 @@ const depth = step({
   options: ['Yes, by even amounts', 'No, some make it worse', 'Yes, but the first does nearly all'],
   answer: 1,
   change: { layer: SHIPPED_LAYERS },
-  check: (_, after) => after.layers === SHIPPED_LAYERS && after.setbacks > 0 && after.last > after.fista,
+  check: (_, after) =>
+    after.layers === SHIPPED_LAYERS && after.setbacks > 1 && after.fistaSetbacks === 0 && after.last > after.fista,
   explain: (_, after) =>
     `${after.setbacks} of the layers lower the score, on the way to ${decibels(after.last)}. Training judges only the last layer, so the others are free to overshoot. Unlike a solver, a trained network cannot be stopped early or run for longer.`,
   invitation: 'Play the layers. The Unroll workspace opens each of them further.',
@@ -250,5 +292,5 @@ export const unrolling: Lesson = {
   id: 'unrolling',
   name: 'Unrolling',
   title: 'Iterations become layers',
-  steps: [layers, shape, train, depth],
+  steps: [layers, shape, byHand, train, depth],
 };

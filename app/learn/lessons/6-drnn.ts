@@ -1,7 +1,7 @@
 import { type Lesson, step } from '../lesson.ts';
 import { softThreshold } from './activation.ts';
 import { about, decibels, peakOf, rowOf } from './measures.ts';
-import { curve, editableScene, glow, result, rowPlot, signed } from './parts.ts';
+import { curve, editableScene, glow, main, other, result, rowPlot, signed } from './parts.ts';
 import { evenly, paperSetup, ROW, SIDE, SPIKES, spikesKnob } from './scenes.ts';
 
 const TRAINED = { method: 'drnn', network: 'spikes' } as const;
@@ -59,13 +59,11 @@ const unit = step({
           label: 'The two pathways',
           ...axes,
           series: [
-            curve(
-              'wiener',
+            main(
               'max(0, u + t)',
               INPUTS.map((u) => Math.max(0, u + t)),
             ),
-            curve(
-              'richardson-lucy',
+            other(
               '−max(0, −u + t)',
               INPUTS.map((u) => -Math.max(0, t - u)),
             ),

@@ -5,7 +5,7 @@ import type { Point } from '../../../src/core/view.ts';
 import type { Blinking, Localized } from '../../../src/engine/learn/api.ts';
 import { type Lesson, type Mark, type Picture, step } from '../lesson.ts';
 import { about, dipOf, peakOf, percent } from './measures.ts';
-import { curve, glow, marked } from './parts.ts';
+import { curve, glow, main, marked, other } from './parts.ts';
 import { evenly } from './scenes.ts';
 
 type Frames = Localized['frames'];
@@ -113,7 +113,8 @@ const precision = step({
   options: ['Nothing: the pixels set it', 'It about halves', 'It falls to a quarter'],
   answer: 1,
   change: { photons: 4000 },
-  check: (before, after) => Math.abs(Math.log2(before.scatter / after.scatter) - 1) < 0.5,
+  check: (before, after) =>
+    Math.abs(Math.log2(before.scatter / after.scatter) - 1) < 0.5 && Math.abs(after.scatter - PIXEL_NM / 50) < 0.7,
   explain: (before, after) =>
     `It falls from ${about(before.scatter)} to ${about(after.scatter)} nm, a fiftieth or so of a pixel. Each photon is one sample of the spot, and the mean of $N$ samples scatters by $\\sigma/\\sqrt N$. Diffraction limits how wide a spot is, and not how well we can place it.`,
   invitation: 'With few photons the dots rise above the line: there the background matters.',
@@ -171,8 +172,8 @@ const pointillism = step({
           xAxis: { label: 'nm', range: [-450, 450] },
           yAxis: { range: [0, 1.05] },
           series: [
-            curve('fista', 'Mean of the frames', wide.profile, { x: wide.places }),
-            curve('bd2n2', 'Positions', sharp.profile, { shape: 'area' }),
+            other('Mean of the frames', wide.profile, { x: wide.places }),
+            main('Positions', sharp.profile, { shape: 'area' }),
           ],
         },
       ],

@@ -4,8 +4,20 @@ import { mean, psnr } from '../../../src/core/statistics.ts';
 import type { Exposure, Restored, Setup } from '../../../src/engine/learn/api.ts';
 import { type Lesson, type Picture, step } from '../lesson.ts';
 import { about, decibels, falseSpikes, minus, peakOf, percent, rmsOf, rowOf } from './measures.ts';
-import { curve, editableScene, glow, marked, photo, result, signed } from './parts.ts';
-import { drawnPsf, evenly, gaussian, HOOK, PAPER, paperSetup, ROW, SIDE, spikesAt, spikesKnob } from './scenes.ts';
+import { backdrop, curve, editableScene, glow, main, marked, other, photo, result } from './parts.ts';
+import {
+  drawnPsf,
+  evenly,
+  gaussian,
+  HOOK,
+  PAPER,
+  paperSetup,
+  ROW,
+  SIDE,
+  SPIKES,
+  spikesAt,
+  spikesKnob,
+} from './scenes.ts';
 
 const FOR_IMAGES = { method: 'bd2n2', network: 'images' } as const;
 const FOR_SPIKES = { method: 'bd2n2', network: 'spikes' } as const;
@@ -54,9 +66,9 @@ const width = step({
           x: evenly(0, exposure.truth.width - 1),
           xAxis: { label: 'Pixel', whole: true },
           series: [
-            curve('blurred', 'Scene', rowOf(exposure.truth, marks[0].y), { dash: [], width: 4, colour: 'edge' }),
-            curve('bd2n2', 'Narrow', along(narrow)),
-            curve('richardson-lucy', 'Wide', along(wide)),
+            backdrop('Scene', rowOf(exposure.truth, marks[0].y)),
+            main('Narrow', along(narrow)),
+            other('Wide', along(wide)),
           ],
         },
       ],
@@ -141,7 +153,7 @@ const stride = step({
           yAxis: { log: true },
           marker: iteration,
           sets: 'iteration',
-          series: [curve('ista', 'The usual step', left(usual)), curve('bd2n2', `${stride} times as long`, left(bold))],
+          series: [curve('ista', 'The usual step', left(usual)), main(`${stride} times as long`, left(bold))],
         },
       ],
       facts: { usual: usual[STEPS].psnr, bold: bold[STEPS].psnr, growth: left(bold)[STEPS] / left(bold)[STEPS - 1] },
@@ -203,14 +215,13 @@ const noise = step({
 const kind = step({
   id: 'kind',
   title: 'The wrong kind of image',
-  text: 'Both of these networks are BD²N², and both are right about the PSF and the noise. One learnt from photographs. The other learnt from spikes, on which it is excellent.',
-  knobs: { picture: { kind: 'choice', label: 'Picture', start: 'Photographer', options: ['Photographer', 'Cat'] } },
-  async figure(lab, { picture, seed }) {
-    const setup: Setup = {
-      subject: { kind: 'picture', name: picture === 'Cat' ? 'cat' : 'photographer' },
-      ...PAPER,
-      seed,
-    };
+  text: 'Both of these networks are BD²N², and both are right about the PSF and the noise. One learnt from photographs. The other learnt from spikes, and is far the better of the two on them.',
+  knobs: { subject: { kind: 'choice', label: 'Scene', start: 'Spikes', options: ['Spikes', 'Photographer', 'Cat'] } },
+  async figure(lab, { subject, seed }) {
+    const setup: Setup =
+      subject === 'Spikes'
+        ? paperSetup(SPIKES, seed)
+        : { subject: { kind: 'picture', name: subject === 'Cat' ? 'cat' : 'photographer' }, ...PAPER, seed };
     const exposure = await lab.expose(setup);
     const [images, spikes] = await Promise.all([lab.restore(setup, FOR_IMAGES), lab.restore(setup, FOR_SPIKES)]);
     return {
@@ -218,18 +229,19 @@ const kind = step({
         photo('Scene', exposure.truth),
         framePhoto(exposure),
         restoredPhoto('Trained on photographs', images),
-        restoredPhoto('Trained on spikes', spikes, { secret: true }),
+        restoredPhoto('Trained on spikes', spikes),
       ],
       facts: { frame: scoreOf(exposure), images: images.psnr, spikes: spikes.psnr },
     };
   },
-  question: 'What does the network for spikes make of a photograph?',
-  options: ['Much the same: blur is blur', 'It leaves it blurred', 'It breaks it up into grain'],
+  question: 'Give them a photograph, under the same blur. What does the network for spikes make of it?',
+  options: ['A fair picture: blur is blur', 'The frame, still blurred', 'Nothing like the scene'],
   answer: 2,
-  check: (_, { frame, images, spikes }) => images > frame && spikes < frame - 3,
-  explain: (_, { frame, images, spikes }) =>
-    `It scores ${decibels(spikes)}, below the frame’s ${decibels(frame)}, where the other reaches ${decibels(images)}. It has learnt that light comes in points, and sharpens all that it can into them. **A method is its prior**, whether someone wrote it down or not.`,
-  invitation: 'Compare the dark parts with the bright ones. Where does the network see spikes?',
+  change: { subject: 'Photographer' },
+  check: (before, after) => before.spikes > before.images + 5 && after.images > after.frame && after.spikes < 10,
+  explain: (before, after) =>
+    `It goes from winning by ${decibels(before.spikes - before.images)} to a score of ${decibels(after.spikes)}, far below the frame’s ${decibels(after.frame)}. It never met light that is everywhere, and nothing in training said what to do with it. **A method is its prior**, whether someone wrote it down or not.`,
+  invitation: 'Go back to the spikes. The network for photographs fails there too, but more quietly.',
 });
 
 const FILAMENT = evenly(3, SIDE - 4);
@@ -237,9 +249,9 @@ const FILAMENT = evenly(3, SIDE - 4);
 const invention = step({
   id: 'invention',
   title: 'Invented detail',
-  text: 'This scene is a faint and perfectly even filament. It is photographed twice, with different noise, and both frames go to the network for spikes.',
+  text: 'This scene is a faint and perfectly even filament. It is photographed twice, with different noise, and both frames go to a network for spikes.',
   knobs: {
-    brightness: { kind: 'slider', label: 'Brightness', start: 40, stops: evenly(10, 250, 10) },
+    brightness: { kind: 'slider', label: 'Brightness', start: 50, stops: evenly(10, 250, 10) },
     method: { kind: 'choice', label: 'Method', start: 'BD²N²', options: ['BD²N²', 'DRNN', 'FISTA'] },
   },
   async figure(lab, { brightness, method, seed }) {
@@ -262,12 +274,11 @@ const invention = step({
       pictures: [
         glow('Scene', truth, top),
         glow('First frame', observed, Math.max(40, brightness / 2)),
-        glow('First result', first.estimate, top, { secret: true }),
-        glow('Second result', second.estimate, top, { secret: true }),
-        signed('First residual', first.residual, 3 * PAPER.noise, {
+        glow('First result', first.estimate, top, {
           secret: true,
-          note: `RMS ${about(residual)}; noise ${PAPER.noise}`,
+          note: `Residual ${about(residual)}; noise ${PAPER.noise}`,
         }),
+        glow('Second result', second.estimate, top, { secret: true }),
       ],
       plots: [
         {
@@ -275,14 +286,15 @@ const invention = step({
           x: evenly(0, SIDE - 1),
           xAxis: { label: 'Pixel', whole: true },
           series: [
-            curve('blurred', 'Scene', rowOf(truth, ROW), { dash: [], width: 4, colour: 'edge' }),
-            curve('bd2n2', 'First result', rowOf(first.estimate, ROW), { secret: true }),
-            curve('richardson-lucy', 'Second result', rowOf(second.estimate, ROW), { secret: true }),
+            backdrop('Scene', rowOf(truth, ROW)),
+            main('First result', rowOf(first.estimate, ROW), { secret: true }),
+            other('Second result', rowOf(second.estimate, ROW), { secret: true }),
           ],
         },
       ],
       facts: {
         beads: beads.length,
+        others: beadsOf(second).length,
         shared: beads.filter((x) => beadsOf(second).includes(x)).length,
         dark: mean(FILAMENT.map((x) => Number(rowOf(first.estimate, ROW)[x] < brightness / 4))),
         residual,
@@ -292,10 +304,10 @@ const invention = step({
   question: 'What will the results show?',
   options: ['Beads, in different places each time', 'The filament, sharp and even', 'Nothing: it holds no spikes'],
   answer: 0,
-  check: (_, { beads, shared, dark, residual }) =>
-    beads >= 5 && shared < beads && dark > 0.3 && residual < 1.15 * PAPER.noise,
+  check: (_, { beads, others, shared, dark, residual }) =>
+    Math.min(beads, others) >= 3 && shared < beads && dark > 0.1 && residual < 1.15 * PAPER.noise,
   explain: (_, { beads, shared, dark, residual }) =>
-    `The first has ${beads} crisp beads, with ${percent(dark)} of the filament dark, and only ${shared} of them recur in the second. Its residual of ${about(residual)} is about the noise, so the data does not object. **Sharp is not the same as true.** Trust what repeats in a new frame, and under another prior.`,
+    `The first has ${beads} crisp beads, with ${percent(dark)} of the filament dark, and the second repeats only ${shared} of them. Its residual of ${about(residual)} is about the noise, so the data does not object. **Sharp is not the same as true.** Trust what repeats in a new frame, and under another prior.`,
   invitation: 'Try the other methods and other seeds. Would you have published the beads?',
 });
 

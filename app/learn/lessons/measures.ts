@@ -34,7 +34,7 @@ export function shareInPlace(estimate: Plane, spikes: Point[]): number {
 }
 
 /** Pixels brighter than `least` that touch no true spike. */
-export function falseSpikes({ width, values }: Plane, spikes: Point[], least = 1): Point[] {
+export function falseSpikes({ width, values }: Plane, spikes: Point[], least: number): Point[] {
   return Array.from(values, (value, i) => ({ x: i % width, y: Math.floor(i / width), value })).filter(
     ({ x, y, value }) => value > least && spikes.every((spike) => Math.hypot(spike.x - x, spike.y - y) > 1.5),
   );

@@ -42,6 +42,19 @@ export function curve(id: PanelId, label: string, values: Series['values'], more
   return { label, values, colour: id, dash: PANEL_DASHES[id], ...more };
 }
 
+/** For what is no method's: the curve to look at, one to set against it, and the truth behind both. */
+export function main(label: string, values: Series['values'], more?: Partial<Series>): Series {
+  return { label, values, colour: 'accent', ...more };
+}
+
+export function other(label: string, values: Series['values'], more?: Partial<Series>): Series {
+  return { label, values, colour: 'truth', dash: [6, 3], width: 1.25, ...more };
+}
+
+export function backdrop(label: string, values: Series['values']): Series {
+  return { label, values, colour: 'edge', width: 4 };
+}
+
 export function stems(label: string, values: number[], more?: Partial<Series>): Series {
   return { label, values: values.map((value) => value || null), colour: 'truth', shape: 'stems', ...more };
 }

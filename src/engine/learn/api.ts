@@ -1,4 +1,5 @@
 // What lessons ask of the engine: small experiments on simulated data. The same request gives the same answer.
+import type { Curve } from '../../core/activation.ts';
 import type { Bd2n2Model } from '../../core/model.ts';
 import type { Psf } from '../../core/psf.ts';
 import type { Plane } from '../../core/stack.ts';
@@ -43,6 +44,8 @@ export interface Iteration {
   momentum?: number;
   /** Puts BD²N²'s activation in place of the soft threshold, fitted to it out to this many thresholds: τ / ν. */
   reach?: number;
+  /** The activation of every layer, in place of either. */
+  curve?: Curve;
 }
 
 /** `spikes` and `images` are the networks that ship. That for images is fitted to the PSF and the noise. */

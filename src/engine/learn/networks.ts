@@ -20,6 +20,7 @@ const FRAMES = { kind: 'spikes', width: 48, height: 48, frames: 4, count: 24 } a
 export async function train({ job, arena }: Bench, { psf, noise, layers, steps, seed }: Course): Promise<Bd2n2Model[]> {
   const start = untrainedBd2n2(spikesScene(psf, noise), layers, seed);
   start.training.plannedSteps = steps;
+  if (steps === 0) return [start];
   const pairsFor = (step: number): FramePairs =>
     simulatePairs({ ...FRAMES, psf, noise, seed }, step * FRAMES.frames, FRAMES.frames);
   const models = [start];

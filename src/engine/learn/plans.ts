@@ -1,5 +1,6 @@
 // From a lesson's description of a method to what the engine's solvers take.
 import { imageTuning, spikesTuning } from '../../calibrate/tuning.ts';
+import { isLet } from '../../core/activation.ts';
 import type { DrnnModel } from '../../core/model.ts';
 import { kernelOf, type Psf } from '../../core/psf.ts';
 import type { Scene, SceneKind } from '../../core/scene.ts';
@@ -34,7 +35,7 @@ export async function unrolledPlan(materials: Materials, setup: Setup, solver: U
   return { scene: model.scene, activation: 'let', layers: learnedLayers(model) };
 }
 
-function iterationPlan(setup: Setup, { stride = 1, momentum, reach, ...proximal }: Iteration): SolverPlan {
+function iterationPlan(setup: Setup, { stride = 1, momentum, reach, curve, ...proximal }: Iteration): SolverPlan {
   const { psf, noise } = setup;
   const [scene, kernel] = [sceneKindOf(setup), kernelOf(psf)];
   const tuning = scene === 'image' ? imageTuning(noise, WHITE, kernel) : spikesTuning(spikesScene(psf, noise), kernel);
@@ -43,8 +44,9 @@ function iterationPlan(setup: Setup, { stride = 1, momentum, reach, ...proximal 
     ...layer,
     step: stride * layer.step,
     momentum: momentum ?? layer.momentum,
+    activations: layer.activations.map((own) => curve ?? own),
   }));
-  if (reach === undefined) return { scene, activation: 'soft-threshold', layers };
+  if (curve || !reach) return { scene, activation: curve && isLet(curve) ? 'let' : 'soft-threshold', layers };
   const fitted = { scene, parameters: parametersLike(layers, reach), scale: 1, noise: { sigma: noise, gain: 0 } };
   return { scene, activation: 'let', layers: learnedLayers(fitted) };
 }
