@@ -2,8 +2,8 @@ import './ui/theme.css';
 import './ui/controls.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './shell/app.tsx';
 import { startFromAddress } from './links/address-bar.ts';
+import { App } from './shell/app.tsx';
 
 void startFromAddress();
 

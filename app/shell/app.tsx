@@ -44,7 +44,7 @@ export function App(): ReactNode {
   const breakdown = useSession((state) => state.breakdown);
   const current = useSession((state) => state.workspace);
   const isFollowing = useFollowing((state) => state.count > 0);
- if (adapter === null) return <NoWebGpu />;
+  if (adapter === null) return <NoWebGpu />;
   const { label, View } = WORKSPACES.find(({ id }) => id === current) ?? WORKSPACES[0];
   return (
     <div className="app">
