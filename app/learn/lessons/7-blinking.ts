@@ -190,7 +190,7 @@ const pointillism = step({
   check: (_, after) => after.positions > 0.8 && after.mean < 0.05,
   explain: (_, after) =>
     `The positions have a dip of ${percent(after.positions)} between the filaments, and the mean of the very same frames has one blob. Sparrow’s limit for these spots is ${2 * SIGMA * PIXEL_NM} nm. What beats it is the strongest prior of all: **this spot is one molecule**.`,
-  invitation: 'Play the movie. Then narrow the gap until even this fails, and rescue it with photons.',
+  invitation: 'Play the movie. Then blur a gap of 40 nm with too few photons, and clear it with many.',
 });
 
 const CROWD_FRAMES = 40;
