@@ -41,6 +41,11 @@ useSession.subscribe((now, before) => {
   useAnswers.setState(NONE);
 });
 
+/** Whether the engine has something newer or sharper for a panel than it shows. */
+export function isBehind({ status, drawn }: Answers, id: LocalizePanel): boolean {
+  return drawn[id]?.pending || drawn[id]?.content !== status?.contents[id];
+}
+
 /** That of the chosen method, to which the filters and exports belong. */
 export function useChosenRun(): RunStatus | undefined {
   const method = useSession((state) => state.settings.localize.method);

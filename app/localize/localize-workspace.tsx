@@ -24,6 +24,7 @@ export function LocalizeWorkspace(): ReactNode {
   const opening = useSession((state) => state.stack && state.opening);
   const movie = useSession(isMovie);
   useEffect(followEngine, []);
+  useEffect(() => (opening === null ? undefined : onHandedFiles('localize', openTruthTable)), [opening]);
   if (opening === null) return <p className="page">No movie is open yet.</p>;
   return movie ? <Movie key={opening} /> : <NotAMovie />;
 }
@@ -32,7 +33,6 @@ function Movie(): ReactNode {
   const method = useSession((state) => state.settings.localize.method);
   const panels = panelsOn(useLocalize(), method);
   useEffect(playSample, []);
-  useEffect(() => onHandedFiles('localize', openTruthTable), []);
   return (
     <div className="compare localize">
       <div className="stage">

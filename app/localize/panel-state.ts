@@ -40,7 +40,7 @@ export function stateOf(id: LocalizePanel, status: LocalizeStatus, method: Local
     return { ...progressOf(preview, fitting), figures, note: fit && 'Blue to red: −5 to +5 × noise' };
   }
   const run = status.runs[id];
-  return run ? stateOfRun(run, preparing(status, id)) : { empty: 'Press Localize, and the picture builds up here.' };
+  return run ? stateOfRun(run, preparing(status, id)) : { empty: 'Press Localize to build this picture.' };
 }
 
 function progressOf({ current, failure }: Outcome<unknown>, waiting: string): PanelState {

@@ -7,7 +7,7 @@ import { IconButton } from '../ui/icon-button.tsx';
 import { toScreen } from '../viewer/camera.ts';
 import type { Context } from '../viewer/scale-bar.ts';
 import { Viewport } from '../viewer/viewport.tsx';
-import { pictures, useAnswers } from './answers.ts';
+import { isBehind, pictures, useAnswers } from './answers.ts';
 import { choicesOf, pixelSizeOf, useLocalize } from './localize-state.ts';
 import { MethodKey } from './method-key.tsx';
 import { type PanelState, stateOf } from './panel-state.ts';
@@ -17,12 +17,13 @@ import { drawing, showsProfile, toggleProfile } from './tools.ts';
 export function Panel({ id, slot }: { id: LocalizePanel; slot: number }): ReactNode {
   const { method, region } = useSession(choicesOf);
   const pixelSizeNm = useSession(pixelSizeOf);
-  const { status, drawn, failure } = useAnswers();
+  const answers = useAnswers();
+  const { status, failure } = answers;
   const view = useLocalize();
   const state: PanelState = status ? stateOf(id, status, method) : { waiting: 'Opening…' };
   const { figures, note, warning, waiting, empty, outdated = false } = state;
   const problem = failure ?? state.problem;
-  const behind = drawn[id]?.pending || drawn[id]?.content !== status?.contents[id];
+  const behind = isBehind(answers, id);
   const name = NAMES[id];
 
   // Detections are drawn only on the frame that they were found in.

@@ -7,6 +7,12 @@ import { useChosenRun } from './answers.ts';
 import { ExportMenu } from './export-menu.tsx';
 import { changeChoices, choicesOf, useLocalize } from './localize-state.ts';
 
+const DRIFT_NOTES = {
+  corrected: 'corrected',
+  'no drift': 'none was found',
+  'too little data': 'not done: too little data',
+};
+
 export function TableSection(): ReactNode {
   const { drift, merge, filters } = useSession(choicesOf);
   const run = useChosenRun();
@@ -21,7 +27,7 @@ export function TableSection(): ReactNode {
       </div>
       <Switch
         label="Correct drift"
-        note="without markers"
+        note={drift && table?.drift ? DRIFT_NOTES[table.drift.outcome] : 'without markers'}
         isOn={drift}
         onChange={(isOn) => {
           changeChoices({ drift: isOn });

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
+import { useSession } from '../shell/session.ts';
 import { Segmented } from '../ui/segmented.tsx';
 import { FrameControl } from '../viewer/frame-control.tsx';
 import { ZoomControl } from '../viewer/zoom-control.tsx';
-import { useAnswers } from './answers.ts';
-import { type LocalizeView, useLocalize } from './localize-state.ts';
+import { isBehind, useAnswers } from './answers.ts';
+import { choicesOf, type LocalizeView, useLocalize } from './localize-state.ts';
+import { panelsOn } from './panels.ts';
 
 const VIEWS: { id: LocalizeView['view']; label: string }[] = [
   { id: 'figure', label: 'Figure' },
@@ -12,8 +14,10 @@ const VIEWS: { id: LocalizeView['view']; label: string }[] = [
 
 export function ViewBar(): ReactNode {
   const view = useLocalize((state) => state.view);
-  const status = useAnswers((state) => state.status);
-  const fitting = status !== null && !status.preview.current && !status.preview.failure;
+  const answers = useAnswers();
+  const { status } = answers;
+  const shown = panelsOn(useLocalize(), useSession(choicesOf).method);
+  const fitting = !(status?.preview.current || status?.preview.failure) || shown.some((id) => isBehind(answers, id));
   return (
     <div className="view-bar row">
       <Segmented

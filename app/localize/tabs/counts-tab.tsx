@@ -42,6 +42,7 @@ export function CountsTab(): ReactNode {
     <Beside words={words}>
       <LinePlot
         label="Localizations in each frame"
+        summary="Their means are given beside the plot."
         x={frameNumbers(last.run)}
         series={series}
         legend

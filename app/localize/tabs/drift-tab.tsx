@@ -28,6 +28,7 @@ export function DriftTab(): ReactNode {
       {run && drift?.curve && (
         <LinePlot
           label="How far the sample has moved, in nm, by frame"
+          summary={drift.message}
           x={frameNumbers(run)}
           series={[
             { label: 'x', values: ofRun(drift.curve.x, run), colour: 'text' },

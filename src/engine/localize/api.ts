@@ -4,6 +4,7 @@ import type { CameraSettings, LocalizeMethod, MovieReport } from '../../core/loc
 import type { Settings } from '../../core/settings.ts';
 import type { StackInfo } from '../../core/stack.ts';
 import type { Camera } from '../../core/view.ts';
+import type { DriftCorrection } from '../../localize/drift.ts';
 import type { Frc } from '../../localize/frc.ts';
 import type { Band, Profile } from '../../localize/profile.ts';
 import type { Score } from '../../localize/score.ts';
@@ -38,7 +39,7 @@ export interface TableSummary {
   perFrame: { found: Uint32Array; kept: Uint32Array };
   /** Of the rows as they were found, since a corrected drift would smear any pattern. */
   subpixel: { x: Uint32Array; y: Uint32Array; worstDeviation: number };
-  drift: { message: string; curve: Drift | null } | null;
+  drift: { outcome: DriftCorrection['outcome']; message: string; curve: Drift | null } | null;
 }
 
 export interface TableAnalysis {

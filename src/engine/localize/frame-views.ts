@@ -1,13 +1,14 @@
 // The pictures on the camera's own grid: the mean of the frames, one frame, and its fit.
 import { spread } from '../../calibrate/stored-frames.ts';
 import { isBlank, readEach } from '../../calibrate/usable-frames.ts';
-import { Cancelled } from '../../core/errors.ts';
 import type { PixelSource, Plane, Series } from '../../core/stack.ts';
 import { clamp, dot, quantiles } from '../../core/statistics.ts';
 import type { Range } from '../../core/view.ts';
 import type { SpotModel } from '../../localize/spot-model.ts';
+import { thinned } from '../../localize/summary.ts';
 import type { FrameRange } from '../batches.ts';
 import type { FramePreview } from './api.ts';
+import { pause } from './latest.ts';
 import type { FrameFit } from './preview-frame.ts';
 
 /** A plane, with the values at the ends of its colour map. */
@@ -21,7 +22,7 @@ const WIDEFIELD = { leastFrames: 16, mostFrames: 1000, pixels: 2 ** 26, pixelsAt
 const RESIDUAL_REACH = 5;
 
 export function toned(plane: Plane): Toned {
-  const [low, high] = quantiles(plane.values.filter(Number.isFinite), [0.01, 0.999]);
+  const [low, high] = quantiles(thinned(plane.values).filter(Number.isFinite), [0.01, 0.999]);
   return { plane, range: high > low ? [low, high] : [low || 0, (low || 0) + 1] };
 }
 
@@ -44,9 +45,7 @@ export async function widefieldOf(
       for (let i = 0; i < sums.length; i++) sums[i] += values[i] || 0;
       frames++;
     }
-    // Lets the thread answer its messages.
-    await new Promise((resolve) => setTimeout(resolve));
-    if (signal.aborted) throw new Cancelled('Cancelled');
+    await pause(0, signal);
   }
   return { ...toned({ width, height, values: Float32Array.from(sums, (sum) => sum / (frames || 1)) }), frames };
 }

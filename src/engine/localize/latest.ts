@@ -60,3 +60,9 @@ export class Latest<T> {
 export function mapped<From, To>(outcome: Outcome<From>, convert: (value: From) => To): Outcome<To> {
   return { ...outcome, value: outcome.value === undefined ? undefined : convert(outcome.value) };
 }
+
+/** Lets the thread answer its messages, one of which may end the work. */
+export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  if (signal.aborted) throw new Cancelled('Cancelled');
+}

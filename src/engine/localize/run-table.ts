@@ -2,12 +2,14 @@ import type { Settings } from '../../core/settings.ts';
 import type { StackInfo } from '../../core/stack.ts';
 import type { PointIndex } from '../../localize/point-index.ts';
 import type { RunStatus, TableAnalysis, TableSummary } from './api.ts';
-import { Latest, mapped } from './latest.ts';
+import { Latest, mapped, pause } from './latest.ts';
 import { type Run, runKey } from './run.ts';
 import type { DeskClient, TableOrder } from './table-desk.ts';
 
 /** A table that is still growing is finished anew after a rest of this many times what that last took. */
 const REST = 3;
+/** The analysis would hold up the next table, so it begins only once a slider has come to rest. */
+const SETTLE_MS = 400;
 
 interface Circumstances {
   /** Their method is the run's. */
@@ -19,6 +21,8 @@ interface Circumstances {
   beside?: RunTable;
   /** The picture of the table as it was has not been completed yet. */
   drawing: boolean;
+  /** It is not in the figure, so only its run is told of. */
+  hidden: boolean;
 }
 
 /** A run's finished table, kept up with the run and with the settings. */
@@ -61,7 +65,7 @@ export class RunTable {
       table: { current: false },
       analysis: { current: false },
     };
-    if (this.frames === 0) return status;
+    if (this.frames === 0 || circumstances.hidden) return status;
 
     const order = this.orderUnder(circumstances, live);
     const key = JSON.stringify(order);
@@ -75,9 +79,14 @@ export class RunTable {
       return finished;
     });
     status.table = mapped(table, ({ summary }) => summary);
+    if (live || !table.current) this.analysis.stop();
     if (live) return status;
+    const analyse = async (signal: AbortSignal): Promise<TableAnalysis> => {
+      await pause(SETTLE_MS, signal);
+      return desk.analyse(order);
+    };
     status.analysis = table.current
-      ? this.analysis.get(`${key} ${truth}`, async () => desk.analyse(order))
+      ? this.analysis.get(`${key} ${truth}`, analyse)
       : { value: this.analysis.value, current: false };
     return status;
   }

@@ -69,7 +69,7 @@ export class TableDesk {
       histograms: Object.fromEntries(COLUMNS.map((column) => [column, columnHistogram(unfiltered, table, column)])),
       perFrame: { found: countsPerFrame(found, field), kept: countsPerFrame(table, field) },
       subpixel: subpixelHistogram(found, field),
-      drift: correction && { message: correction.message, curve: correction.drift },
+      drift: correction && { outcome: correction.outcome, message: correction.message, curve: correction.drift },
     };
     return { summary, index: indexPoints(table, field) };
   }

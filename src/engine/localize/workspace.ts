@@ -210,6 +210,7 @@ export class LocalizeWorkspace<Picture> {
       this.tables[method]?.status({
         ...shared,
         settings: withMethod(settings, method),
+        hidden: method !== chosen && method !== 'gaussian',
         beside: method === chosen ? undefined : this.tables[chosen],
       });
     return Object.fromEntries([...new Set([chosen, ...LOCALIZE_METHODS])].map((method) => [method, statusOf(method)]));
