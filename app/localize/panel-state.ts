@@ -57,11 +57,18 @@ function stateOfRun(run: RunStatus, preparation: string | undefined): PanelState
         ? undefined
         : counted(rows, 'point') + (resolution ? ` · FRC ${Math.round(resolution)} nm` : ''),
     warning: outdated ? 'Found with other settings than those now in force' : undefined,
-    note: done > 0 && done < range.count ? `${done} of ${counted(range.count, 'frame')}` : undefined,
+    note: done > 0 && done < range.count ? `${done} of ${counted(range.count, 'frame')}` : crowding(run),
   };
   if (state === 'running') return rows === undefined ? { waiting: preparation ?? 'Localizing…' } : said;
   if (done === 0) return failure ? { problem: failure } : { empty: 'Stopped before the first frames were done.' };
   const step = settings.localize.drift && !table.value?.drift ? 'Correcting drift…' : 'Updating…';
   const nothing = run.found === 0 ? 'No molecules were found.' : 'The filters keep no rows.';
   return { ...said, ...progressOf(table, step), empty: rows === 0 && table.current ? nothing : undefined };
+}
+
+/** Why a dense movie leaves the baseline nearly empty. */
+function crowding({ settings, passedOver, found }: RunStatus): string | undefined {
+  if (settings.localize.method !== 'gaussian' || passedOver.spots < found / 10 || passedOver.spots === 0)
+    return undefined;
+  return `Passed over ${counted(passedOver.spots, 'peak')} that did not fit one spot`;
 }

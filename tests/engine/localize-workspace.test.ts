@@ -52,9 +52,8 @@ async function ended(settings) {
   return { ...status.runs.gaussian, rows: desk.rows(workspace.order('gaussian'), 0, 1e6) };
 }
 
-/** In batches of ten frames. `afterFirst` is called once, between the first two. */
+/** `afterFirst` is called once, between the first two batches. */
 async function run(settings, afterFirst?) {
-  engine.gpu.memoryShare = (10.5 * 32 * 28) / 2 ** (engine.gpu.adapter.software ? 18 : 22);
   await workspace.start(settings, ['gaussian']);
   onChange = () => {
     if (!workspace.status(settings, null).runs.gaussian?.done) return;
@@ -90,8 +89,8 @@ test('a run finds the molecules, counts the blank frame, and agrees with the pre
 test('a cancel keeps what was found, and the run then goes on to the same table', async () => {
   const whole = await run(chosen());
   const part = await run(chosen({ frames: ALL }), () => workspace.cancel());
-  expect(part).toMatchObject({ state: 'cancelled', done: 10, settings: { localize: { frames: { count: 10 } } } });
-  expect(part.rows.x).toEqual(whole.rows.x.filter((_, row) => whole.rows.frame[row] < 10));
+  expect(part).toMatchObject({ state: 'cancelled', done: 4, settings: { localize: { frames: { count: 4 } } } });
+  expect(part.rows.x).toEqual(whole.rows.x.filter((_, row) => whole.rows.frame[row] < 4));
   expect((await run(chosen({ frames: ALL }))).rows).toEqual(whole.rows);
 });
 

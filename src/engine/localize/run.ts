@@ -1,14 +1,14 @@
 import { Cancelled, InputError, messageOf } from '../../core/errors.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { StackInfo } from '../../core/stack.ts';
-import type { SpotModel } from '../../localize/spot-model.ts';
+import type { Job } from '../../gpu/job.ts';
 import { cameraFor, tableOf } from '../../localize/table.ts';
 import type { Units } from '../../localize/units.ts';
 import type { FrameRange } from '../batches.ts';
 import type { Scheduler } from '../scheduler.ts';
 import type { RunStatus } from './api.ts';
 import { localizeStack } from './localize-stack.ts';
-import { localizerKey, type Preparations } from './preparations.ts';
+import { localizerKey, type Preparations, type Prepared } from './preparations.ts';
 import type { DeskClient } from './table-desk.ts';
 
 export interface RunSurroundings {
@@ -17,6 +17,9 @@ export interface RunSurroundings {
   desk: DeskClient;
   onProgress(): void;
 }
+
+/** Batches also end after this many frames, so that a slow adapter has something to show early. */
+const FIRST_GLIMPSES = [4, 16];
 
 /** Changes whenever a run would find other spots. */
 export function runKey(settings: Settings): string {
@@ -34,7 +37,7 @@ export class Run {
   private static begun = 0;
   readonly id = ++Run.begun;
   readonly progress: Omit<RunStatus, 'outdated' | 'settings' | 'table' | 'analysis'>;
-  private model: SpotModel | undefined;
+  private prepared: Prepared | undefined;
   private stop = new AbortController();
   private ended: Promise<void> = Promise.resolve();
 
@@ -50,7 +53,7 @@ export class Run {
 
   /** Of its table under these settings. It has none before its first batch. */
   unitsUnder({ localize }: Settings, pixelSizeNm: number | null): Units {
-    const { gain, offset } = cameraFor(this.model as SpotModel, localize.camera);
+    const { gain, offset } = cameraFor((this.prepared as Prepared).calibration.model, localize.camera);
     return { gain, offset, pixelSizeNm: pixelSizeNm ?? this.pixelSizeNm };
   }
 
@@ -83,34 +86,39 @@ export class Run {
   }
 
   private async localize(signal: AbortSignal): Promise<void> {
-    const { scheduler, preparations, desk, onProgress } = this.around;
-    const { settings, progress } = this;
-    const { problem, calibration, localizer } = await preparations.prepared(settings, signal);
-    this.model = calibration.model;
-    const units = this.unitsUnder(settings, null);
+    const { scheduler, preparations } = this.around;
+    const { progress } = this;
+    const { count } = progress.range;
+    this.prepared ??= await preparations.prepared(this.settings, signal);
     let attempts = 0;
     await scheduler.run(
       'batch',
       async (job) => {
         if (attempts++ > 0) progress.recoveries++;
-        const { range, done } = progress;
-        if (done === range.count) return;
-        const rest = { first: range.first + done, count: range.count - done };
-        let since = performance.now();
-        for await (const batch of localizeStack(job, problem, calibration, localizer, rest, settings.localize.region)) {
-          // The desk may be busy with another table, and takes its messages in order.
-          void desk.append(this.id, tableOf(batch.spots, units.pixelSizeNm, units), units);
-          progress.done += batch.frames;
-          progress.found += batch.spots.length;
-          progress.passedOver.frames += batch.passedOver.frames;
-          progress.passedOver.spots += batch.passedOver.spots;
-          progress.seconds += (performance.now() - since) / 1000;
-          since = performance.now();
-          onProgress();
-          if (progress.done < range.count) await job.checkpoint();
-        }
+        for (const end of [...FIRST_GLIMPSES, count]) await this.localizeUpTo(job, Math.min(end, count));
       },
       signal,
     );
+  }
+
+  private async localizeUpTo(job: Job, end: number): Promise<void> {
+    const { settings, progress, around } = this;
+    if (progress.done >= end) return;
+    const { problem, calibration, localizer } = this.prepared as Prepared;
+    const units = this.unitsUnder(settings, null);
+    const rest = { first: progress.range.first + progress.done, count: end - progress.done };
+    let since = performance.now();
+    for await (const batch of localizeStack(job, problem, calibration, localizer, rest, settings.localize.region)) {
+      // The desk may be busy with another table, and takes its messages in order.
+      void around.desk.append(this.id, tableOf(batch.spots, units.pixelSizeNm, units), units);
+      progress.done += batch.frames;
+      progress.found += batch.spots.length;
+      progress.passedOver.frames += batch.passedOver.frames;
+      progress.passedOver.spots += batch.passedOver.spots;
+      progress.seconds += (performance.now() - since) / 1000;
+      since = performance.now();
+      around.onProgress();
+      if (progress.done < progress.range.count) await job.checkpoint();
+    }
   }
 }
