@@ -35,8 +35,11 @@ export function serveDecoders(endpoint?: Endpoint): void {
   expose(served, endpoint);
 }
 
-/** Threads start when there is work for them, and take it in the order given. One core is left to the caller. */
-export function decoderPool(start: StartThread, cores: number): Decoders {
+/**
+ * Threads start when there is work for them, and take it in the order given. One core is left to the caller.
+ * With `eager`, one starts now, so that the first frame does not wait for it to load.
+ */
+export function decoderPool(start: StartThread, cores: number, { eager = false } = {}): Decoders {
   const idle: Thread[] = [];
   const waiting: (() => void)[] = [];
   let free = Math.max(1, Math.min(MOST_THREADS, cores - 1));
@@ -49,6 +52,8 @@ export function decoderPool(start: StartThread, cores: number): Decoders {
     const thread: Thread = { ...started, remote: wrap<Decoders>(started.endpoint) };
     return thread;
   };
+
+  if (eager) idle.push(newThread());
 
   async function onThread<T>(call: (remote: Remote<Decoders>) => Promise<T>): Promise<T> {
     if (free > 0) free--;

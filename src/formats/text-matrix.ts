@@ -61,7 +61,7 @@ function separatorOf(rows: Row[]): string {
   const bare = rows.map(({ text }) => text.replace(QUOTED, '0').trim());
   const has = (pattern: RegExp) => bare.some((text) => pattern.test(text));
   if (has(/;/)) return ';';
-  if (has(/[^,\s]\s* \s*[^,\s]/)) return ' ';
+  if (has(/[^,\s][^\S ]* \s*[^,\s]/)) return ' ';
   if (has(/[^,\s]\t+[^,\s]/)) return '\t';
   return has(/,/) ? ',' : ' ';
 }

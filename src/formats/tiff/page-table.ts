@@ -37,12 +37,17 @@ export class PageTable {
     const encoding = this.#encodings[id];
     const length = chunksPerPlane(encoding);
     const first = this.#firstChunks.get(id) + Math.floor(sample / encoding.interleaved) * length;
-    return Array.from({ length }, (_, index) => ({
-      encoding,
-      index,
-      offset: this.#offsets.get(first + index),
-      length: this.#lengths.get(first + index),
-    }));
+    // This runs for every frame that is read, and a loop is several times as quick as `Array.from`.
+    const chunks: Chunk[] = [];
+    for (let index = 0; index < length; index++) {
+      chunks.push({
+        encoding,
+        index,
+        offset: this.#offsets.get(first + index),
+        length: this.#lengths.get(first + index),
+      });
+    }
+    return chunks;
   }
 }
 
