@@ -1,6 +1,7 @@
 // A matrix of numbers as people, spreadsheets, MATLAB and NumPy write one.
 import type { NamedBlob, Plane } from '../core/stack.ts';
 import { refusal } from './read-blob.ts';
+import { ungrouped } from './table/numbers.ts';
 
 interface Row {
   /** Counted from 1, as in an editor. */
@@ -70,7 +71,7 @@ function split(text: string, separator: string): string[] {
   // A comma inside quotes is a decimal comma, and must survive splitting at commas.
   const guarded = text.replace(QUOTED, (quoted) => quoted.slice(1, -1).trim().replaceAll(',', '\0'));
   const cells = separator === ' ' ? guarded.trim().split(/\s+/) : guarded.split(separator);
-  return cells.map((cell) => cell.trim().replaceAll('\0', ','));
+  return cells.map((cell) => ungrouped(cell.trim().replaceAll('\0', ',')));
 }
 
 function ambiguityIn(matrix: string[][], rows: Row[], separator: string): string | undefined {

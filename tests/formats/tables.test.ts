@@ -55,6 +55,10 @@ describe('reading CSV', () => {
     ['tabs', 'y_nm\tnote\tx_nm\tFrame\r300\t"a\nb"\t1250.5\t2.0\r75.25\t\t50\t1\r'],
     ['spaces and comments', 'frame x_nm y_nm\n# first\n2 1.2505e3 300\n1 50 75.25\n'],
     ["the challenge's", 'Ground-truth,frame,xnano,ynano,znano\n1, 2, 1250.5, 300, 0\n2, 1, 50, 75.25, 0\n'],
+    ["R's, with quoted names and semicolons", '"frame";"x [nm]";"y [nm]"\n2;1250,5;300\n1;50;75,25\n'],
+    ['quoted names and tabs', '"frame"\t"x [nm]"\t"y [nm]"\n2\t1250.5\t300\n1\t50\t75.25\n'],
+    ['quoted names and spaces', '"frame" "x [nm]" "y [nm]"\n2 1250.5 300\n1 50 75.25\n'],
+    ['a code fence', '```csv\nframe,x [nm],y [nm]\n2,1250.5,300\n1,50,75.25\n```\n'],
     ['pixels', 'frame,x [px],y [px]\n2,25.01,6\n1,1,1.505\n'],
     ['microns', 'frame,x [µm],y [um]\n2,1.2505,0.3\n1,0.05,0.07525\n'],
     ['both pixels and nm', 'frame,x_pix,y_pix,x_nm,y_nm\n2,0,0,1250.5,300\n1,0,0,50,75.25\n'],
@@ -72,6 +76,7 @@ describe('reading CSV', () => {
 
   test.each([
     ['', 'the file is empty'],
+    ['id,frame,x [nm],y [nm]\n1,1,2,3\nTotal,1,2,3', 'line 3 is labelled "Total"'],
     ['1,2,3\n', 'no line names its columns'],
     ['f\0r\0', 'not UTF-8'],
     ['x [nm],y [nm]\n1,2', 'no column named "frame"'],

@@ -7,6 +7,12 @@ const GROUPED =
 const DECIMALS_OR_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const MISSING = /^(|[-+]?(nan|inf(inity)?)|#?n\/?a|null|none|-)$/i;
 
+/** Without the marks between thousands, where they can be nothing else. */
+export function ungrouped(text: string): string {
+  const match = GROUPED.exec(text);
+  return match ? text.replaceAll(match[1] ?? match[2], '') : text;
+}
+
 export interface NumberReader {
   /** NaN for a value that is left out, and undefined for what is no number. */
   read(cell: string, line: number): number | undefined;
@@ -23,8 +29,7 @@ export function numberReader(pointIsUsual: boolean): NumberReader {
     const text = cell.trim();
     if (!PLAIN.test(text)) {
       if (text.includes('\u2212')) return read(text.replaceAll('\u2212', '-'), line);
-      const match = GROUPED.exec(text);
-      if (match) return read(text.replaceAll(match[1] ?? match[2], ''), line);
+      if (ungrouped(text) !== text) return read(ungrouped(text), line);
       return MISSING.test(text) ? Number.NaN : undefined;
     }
     const mark = text.includes('.') ? '.' : text.includes(',') ? ',' : undefined;

@@ -29,6 +29,9 @@ interface Layout {
 const PIECE_BYTES = 2 ** 18;
 const DELIMITERS = [',', ';', '\t', '|', ' '];
 const MAX_TITLE_LINES = 100;
+const COMMENT = /^\s*(#(\s|$|[a-z#])|```)/;
+/** A spreadsheet's last row, whose label may stand in a column that is not read. */
+const SUMMARY = /^\s*((grand )?totals?|sum|mean|average):?\s*$/i;
 
 /** `pixelSizeNm` is needed only where lengths are in pixels. Columns that the file lacks are NaN. */
 export async function readLocalizationsCsv(
@@ -86,7 +89,9 @@ function headerOf(file: NamedBlob, text: string): Header {
   for (const delimiter of DELIMITERS) {
     const rows = dsvFormat(delimiter).parseRows(text).slice(0, MAX_TITLE_LINES);
     const at = rows.findIndex(isHeader);
-    if (at >= 0) return { delimiter, cells: rows[at], line: at + 1 };
+    // After a closing quote the parser takes any character for its delimiter.
+    const opening = rows[at]?.slice(0, 2).join(delimiter).replaceAll('"', '');
+    if (at >= 0 && text.replaceAll('"', '').includes(opening)) return { delimiter, cells: rows[at], line: at + 1 };
   }
   throw refusal(file, 'no line names its columns; it needs a header such as "frame","x [nm]","y [nm]"');
 }
@@ -103,7 +108,9 @@ function batchOf(layout: Layout, rows: string[][], firstLine: number): Localizat
   for (const [i, cells] of rows.entries()) {
     const line = firstLine + i;
     const filled = cells.findLastIndex(isFilled) + 1;
-    if (line <= header.line || filled === 0 || /^\s*#(\s|$|[a-z#])/.test(cells[0])) continue;
+    if (line <= header.line || filled === 0 || COMMENT.test(cells[0])) continue;
+    if (SUMMARY.test(cells[0]))
+      throw refusal(file, `line ${line} is labelled "${cells[0].trim()}", so it is no localization; delete it`);
     if (filled > width || cells.length < width) {
       const hint = filled > width && header.delimiter === ',' ? '; with decimal commas, separate by semicolons' : '';
       const found = filled > width ? filled : cells.length;
