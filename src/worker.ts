@@ -3,6 +3,7 @@ import { expose, proxy, transfer } from 'comlink';
 import { canvasSurface } from './browser/canvas-surface.ts';
 import { decoderThreads } from './browser/decoder-threads.ts';
 import { learnHost } from './browser/learn-host.ts';
+import { holdLifeLock } from './browser/life-lock.ts';
 import { localizeHost } from './browser/localize-host.ts';
 import { indexedDbCache } from './browser/model-cache.ts';
 import { trainHost } from './browser/train-host.ts';
@@ -39,6 +40,7 @@ const api: EngineApi = {
     } satisfies WorkspaceApis);
     return gpu.adapter;
   },
+  lifeLock: holdLifeLock,
   open: (files) => engine.open(files),
   openSample: (id) => engine.openSample(id),
   openTruth: (files) => engine.openTruth(files),

@@ -1,5 +1,5 @@
 import { proxy, type Remote, wrap } from 'comlink';
-import { startEngineWorker } from '../../src/browser/engine-worker.ts';
+import { endOfLife, startEngineWorker } from '../../src/browser/engine-worker.ts';
 import { Cancelled, GpuError, messageOf } from '../../src/core/errors.ts';
 import type { EngineApi, EngineEvent, WorkspaceApis } from '../../src/engine/api.ts';
 import { useSession } from './session.ts';
@@ -27,6 +27,8 @@ export function ensureEngine(): void {
     (adapter) => {
       useSession.setState({ adapter });
       if (!adapter) throw new Cancelled('There is no WebGPU adapter.');
+      const onEnd = (): void => void (connection?.worker === worker && breakDown('The browser ended its worker.'));
+      void engine.lifeLock().then(endOfLife).then(onEnd);
     },
     (error) => breakDown(messageOf(error)),
   );
@@ -44,6 +46,11 @@ export async function callEngine<T>(call: (engine: Remote<EngineApi & WorkspaceA
       .then(resolve, reject)
       .finally(() => unanswered.delete(reject));
   });
+}
+
+/** It may have lost its GPU, and still hold results. */
+export function isEngineAlive(): boolean {
+  return connection !== undefined;
 }
 
 export function onEngineEvent(listener: (event: EngineEvent) => void): () => void {

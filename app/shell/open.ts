@@ -8,7 +8,7 @@ import { callEngine, ensureEngine } from './engine-client.ts';
 import { handOver } from './handover.ts';
 import { reporting, tell } from './messages.ts';
 import { changeSettings, type Inputs, useSession } from './session.ts';
-import { mayReplaceStack } from './unsaved.ts';
+import { mayReplaceStack, mayRestartEngine } from './unsaved.ts';
 
 /**
  * Settings, models and tables are known by their names, and apply to the stack that the other files make. Whatever a
@@ -44,7 +44,8 @@ export function closeModel(method: LearnedMethod): Promise<void> {
 }
 
 /** Starts an engine on the session's inputs: the sample at first, and after a breakdown whatever was open. */
-export function startSession(): Promise<void> {
+export async function startSession(): Promise<void> {
+  if (useSession.getState().breakdown !== null && !mayRestartEngine()) return;
   const { inputs, opening, settings } = useSession.getState();
   const { stack, truth, models } = inputs;
   return loading(stack, async () => {

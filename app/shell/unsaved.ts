@@ -1,4 +1,5 @@
 // What would be lost if the page were left, or another stack opened.
+import { isEngineAlive } from './engine-client.ts';
 
 interface Watch {
   describe(): string | null;
@@ -17,11 +18,25 @@ export function watchUnsaved(describe: Watch['describe'], { outlastsStack = fals
   return () => watches.delete(watch);
 }
 
-/** Asks the user, if there is anything to lose. */
+/** Each asks the user, if there is anything to lose. */
 export function mayReplaceStack(): boolean {
-  const lost = [...watches].flatMap(({ describe, outlastsStack }) => (outlastsStack ? [] : (describe() ?? [])));
-  const list = new Intl.ListFormat('en').format(lost);
-  return lost.length === 0 || window.confirm(`You have not saved ${list}. Open another stack anyway?`);
+  return mayLose(
+    [...watches].filter(({ outlastsStack }) => !outlastsStack),
+    'Open another stack',
+  );
+}
+
+export function mayRestartEngine(): boolean {
+  return mayLose([...watches], 'Restart the engine');
+}
+
+function mayLose(atStake: Watch[], action: string): boolean {
+  // The results of an engine that has died are gone already.
+  const lost = isEngineAlive() ? atStake.flatMap(({ describe }) => describe() ?? []) : [];
+  return (
+    lost.length === 0 ||
+    window.confirm(`You have not saved ${new Intl.ListFormat('en').format(lost)}. ${action} anyway?`)
+  );
 }
 
 window.addEventListener('beforeunload', (event) => {

@@ -23,7 +23,13 @@ export function indexedDbCache(): ModelCache {
     get: async (key) => (await (await database()).get('models', key))?.bytes,
     async put(key, bytes) {
       const store = await database();
-      await store.put('models', { bytes, savedAt: Date.now() }, key);
+      try {
+        await store.put('models', { bytes, savedAt: Date.now() }, key);
+      } catch (error) {
+        // The browser's own message may be empty.
+        if (!(error instanceof DOMException && error.name === 'QuotaExceededError')) throw error;
+        throw new Error('its store for this page is full. The model is still in use; keep it with the Save menu.');
+      }
       for (const old of (await store.getAllKeysFromIndex('models', 'savedAt')).slice(0, -MOST_MODELS))
         await store.delete('models', old);
     },

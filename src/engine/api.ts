@@ -113,6 +113,8 @@ export interface WorkspaceApis {
 export interface EngineApi {
   /** Call this first, once. Null if the browser gives no WebGPU adapter. */
   start(onEvent: (event: EngineEvent) => void, baseUrl: string): Promise<{ name: string; software: boolean } | null>;
+  /** The name of a Web Lock that is held for as long as the engine's worker lives. */
+  lifeLock(): Promise<string>;
   /** Each resolves when the first frame can be shown, and drops the truth and any model files. On failure nothing changes. */
   open(files: File[]): Promise<Opened>;
   openSample(id: SampleId): Promise<Opened>;

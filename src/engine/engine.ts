@@ -12,6 +12,7 @@ import { dictionaryOf } from '../methods/drnn/dictionary.ts';
 import type { Recipe } from '../methods/restorer.ts';
 import { simulatedSource } from '../simulate/movies.ts';
 import type { EngineEvent, ExportRequest, NetworkStatus, Opened, Rendered, RenderRequest, SampleId } from './api.ts';
+import { unlessCancelled } from './cancellable.ts';
 import { Comparison, type Truth } from './compare.ts';
 import { checkSize, checkTruthMatches, Dataset } from './dataset.ts';
 import { checkFitsPng, restoredFile } from './export.ts';
@@ -142,7 +143,7 @@ export class Engine<Picture> implements Workbench<Picture> {
     const report = (stage: 'training' | 'restoring', done: number, total: number): void =>
       this.host.emit({ kind: 'export', id, stage, done, total });
     try {
-      const problem = await session.dataset.problem(settings);
+      const problem = await unlessCancelled(session.dataset.problem(settings), stop.signal);
       const stack = problem.source.info;
       const range = output.format === 'png' ? { first: output.frame, count: 1 } : { first: 0, count: stack.frames };
       if (output.format === 'png') checkFitsPng(stack, 1, problem.channels.length);

@@ -2,6 +2,7 @@ import { Cancelled, messageOf } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { encodeModel, readModelFile } from '../formats/model-file.ts';
 import type { EngineEvent, NetworkStatus } from './api.ts';
+import { unlessCancelled } from './cancellable.ts';
 import type { Scheduler } from './scheduler.ts';
 import { requestKey, requestOf, type TrainingRequest, train, untrainedModel } from './training.ts';
 
@@ -54,12 +55,7 @@ export class ModelLibrary {
     run.watchers.add(watcher);
     if (run.origin === 'training') watcher(run.model);
     try {
-      return await new Promise((resolve, reject) => {
-        const cancel = (): void => reject(new Cancelled('Cancelled'));
-        if (signal.aborted) cancel();
-        signal.addEventListener('abort', cancel);
-        run.finished.then(resolve, reject);
-      });
+      return await unlessCancelled(run.finished, signal);
     } finally {
       run.watchers.delete(watcher);
     }

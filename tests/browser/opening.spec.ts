@@ -55,6 +55,7 @@ test('a dropped folder is one stack, in the order of its numbers', async ({ app,
     });
   }
   await expect(app.panel('Stack')).toContainText(`3 frames · ${MOVIE.width} × ${MOVIE.height}`);
+  await expect(app.panel('Stack')).toContainText('Passed over metadata.json');
   await app.type('Frame', 3);
   await app.settled();
   const spot = brightest(frameOf(OBSERVED, 2));

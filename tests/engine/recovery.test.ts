@@ -1,12 +1,15 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { assert, expect, onTestFinished, test, vi } from 'vitest';
 import { openAsset } from '../../src/cli/assets.ts';
+import { messageOf } from '../../src/core/errors.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { Engine } from '../../src/engine/engine.ts';
+import { requestFor } from '../../src/engine/training.ts';
 import { openStack } from '../../src/formats/open-stack.ts';
 import { writeFloatTiff } from '../../src/formats/tiff/write.ts';
 import { Arena } from '../../src/gpu/arena.ts';
 import { PAPER_SPIKES, simulatePairs } from '../../src/simulate/movies.ts';
-import { blobOf, joined } from '../formats/blobs.ts';
+import { blobOf, intercepted, joined } from '../formats/blobs.ts';
+import { buildTiff, flatPage } from '../formats/build-tiff.ts';
 import { countingDispatch } from '../support/counter.ts';
 import { limitMemoryTo, loseDeviceAt } from '../support/frail-gpu.ts';
 import { useGpu } from '../support/gpu.ts';
@@ -147,4 +150,73 @@ test('a GPU that keeps failing is given up', async () => {
   };
   await expect(engine.scheduler.run('batch', fatal)).rejects.toThrow(/keeps failing/);
   expect(count('broken')).toBe(1);
+});
+
+test('training goes on from its last model', async () => {
+  const { engine, events, count } = await opened(await movieFile(40, 30, 3));
+  const request = requestFor('bd2n2', await engine.session().dataset.problem({ ...settings, layers: 1 }));
+  const steps = [];
+  const model = await engine.library.finished(request, new AbortController().signal, ({ training }) => {
+    if (steps.push(training.steps) === 4) engine.gpu.device.destroy();
+  });
+  expect(steps).toEqual([0, ...Array(model.training.plannedSteps + 1).keys()]);
+  expect([count('recovered'), events.filter(({ kind }) => kind === 'failed')]).toEqual([1, []]);
+});
+
+test('GPU memory returns to its baseline after a success, a cancel, a failed write and a vanished file', async () => {
+  let vanished = false;
+  const file = intercepted(await movieFile(40, 30, 24), 90_000, async () => {
+    if (vanished) throw new Error('gone');
+  });
+  const { engine, render, exported } = await opened(file);
+  engine.gpu.memoryShare = 1 / 1024;
+  await render();
+  const baseline = engine.gpu.bytesInUse;
+  const endings = [
+    [() => undefined, /^$/],
+    [() => engine.cancel(1), /^Cancelled/],
+    [() => assert.fail('no room'), /no room/],
+    [() => (vanished = true), /^movie.tif: .*moved or deleted/],
+  ];
+  for (const [act, message] of endings) {
+    const ending = exported({ onPiece: (pieces) => pieces === 2 && act() });
+    expect(await ending.then(() => '', messageOf)).toMatch(message);
+    expect(engine.gpu.bytesInUse).toBe(baseline);
+  }
+});
+
+test('GPU memory is the same after a hundred loads as after one', async () => {
+  const file = await movieFile(24, 20, 2);
+  const { engine, render } = await opened(file);
+  await render();
+  const baseline = engine.gpu.bytesInUse;
+  for (let load = 0; load < 100; load++) {
+    await engine.open([file]);
+    expect(engine.gpu.bytesInUse).toBe(0);
+    await engine.session().dataset.problem(settings);
+    await render(load % 2);
+  }
+  expect([engine.gpu.bytesInUse, baseline > 0]).toEqual([baseline, true]);
+});
+
+test('a cancel does not wait for a stack to be indexed, nor for more urgent work', async () => {
+  const { engine, exported } = await opened(await movieFile(40, 30, 3));
+  const never = () => new Promise(() => undefined);
+  void engine.scheduler.run('preview', never);
+  await expect(exported({ onPiece: () => setTimeout(() => engine.cancel(1), 50) })).rejects.toThrow('Cancelled');
+
+  await engine.open([
+    intercepted(
+      buildTiff(
+        'a.tif',
+        [1, 2, 3, 4].map((i) => flatPage(i)),
+        { gap: 1e6 },
+      ),
+      3e6,
+      never,
+    ),
+  ]);
+  const waiting = exported();
+  engine.cancel(1);
+  await expect(waiting).rejects.toThrow('Cancelled');
 });
