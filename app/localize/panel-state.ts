@@ -68,7 +68,6 @@ function stateOfRun(run: RunStatus, preparation: string | undefined): PanelState
 
 /** Why a dense movie leaves the baseline nearly empty. */
 function crowding({ settings, passedOver, found }: RunStatus): string | undefined {
-  if (settings.localize.method !== 'gaussian' || passedOver.spots < found / 10 || passedOver.spots === 0)
-    return undefined;
+  if (settings.localize.method !== 'gaussian' || passedOver.spots <= found) return undefined;
   return `Passed over ${counted(passedOver.spots, 'peak')} that did not fit one spot`;
 }

@@ -83,6 +83,9 @@ function RunProgress({ method }: { method: LocalizeMethod }): ReactNode {
   const hasPixelSize = useSession(pixelSizeOf) !== null;
   if (!run || !status) return !hasPixelSize && <p className="note">Localizing needs the pixel size.</p>;
   const { state, done, range, failure, passedOver, recoveries } = run;
+  const bad = Object.entries({ 'bad frame': passedOver.frames, 'bad spot': passedOver.spots }).flatMap(
+    ([noun, count]) => (count > 0 ? counted(count, noun) : []),
+  );
   const training = done === 0 && method === 'bd2n2' ? status.training : null;
   return (
     <div className="run-progress">
@@ -98,11 +101,7 @@ function RunProgress({ method }: { method: LocalizeMethod }): ReactNode {
       <p className="note" role="status" aria-live={state === 'running' ? 'off' : 'polite'}>
         {state === 'running' && done === 0 ? (preparing(status, method) ?? 'Localizing…') : describeRun(run)}
       </p>
-      {passedOver.frames + passedOver.spots > 0 && (
-        <p className="note">
-          Passed over {counted(passedOver.frames, 'bad frame')} and {counted(passedOver.spots, 'bad spot')}.
-        </p>
-      )}
+      {bad.length > 0 && <p className="note">Passed over {bad.join(' and ')}.</p>}
       {recoveries > 0 && <p className="note">The GPU was replaced, and the run went on from its last batch.</p>}
       <Notices notices={failure ? [failure] : []} />
     </div>

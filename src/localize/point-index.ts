@@ -25,7 +25,7 @@ export const POINT_FLOATS = 3;
 export const PAGE_POINTS = 256;
 const KEY_BITS = 16;
 /** This share of the points is less crowded. */
-const CROWDED = 0.95;
+const CROWDED = 0.9;
 
 export function indexPoints(table: Localizations, { width, height, pixelSizeNm }: Field): PointIndex {
   const cellsPerNm = 2 ** KEY_BITS / (Math.max(width, height) * pixelSizeNm);

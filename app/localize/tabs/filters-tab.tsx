@@ -34,11 +34,15 @@ function Filter({ column, low, high, all, kept }: ColumnHistogram & { column: Co
   const bounds: Bounds = filters[column] ?? [null, null];
   const { name, meaning } = ABOUT_COLUMNS[column];
   const whole = column === 'frame' || column === 'detections';
-  const shares = bounds.map((bound, end) => (bound === null ? end : clamp((bound - low) / (high - low), 0, 1)));
+  /** From a bound to its handle, which stands beyond the last whole number that is kept. */
+  const outward = (end: number): number => (whole ? end - 0.5 : 0);
+  const shares = bounds.map((bound, end) =>
+    bound === null ? end : clamp((bound + outward(end) - low) / (high - low), 0, 1),
+  );
   const digits = 3 + Math.max(0, Math.ceil(Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low))));
-  const valueAt = (share: number): number => {
-    const value = low + share * (high - low);
-    return whole ? clamp(Math.round(value), low + 0.5, high - 0.5) : significant(value, digits);
+  const valueAt = (share: number, end: number, precision: number): number => {
+    const value = low + share * (high - low) - outward(end);
+    return whole ? Math.round(value) : significant(value, precision);
   };
 
   const setBounds = (next: Bounds): void => {
@@ -48,7 +52,9 @@ function Filter({ column, low, high, all, kept }: ColumnHistogram & { column: Co
   const onSlide = (next: number[]): void => {
     // The slider rounds both handles to its steps; only the one that moved is taken. At its end it bounds nothing.
     const end = Math.abs(next[0] - shares[0]) > Math.abs(next[1] - shares[1]) ? 0 : 1;
-    setBounds(bounds.with(end, next[end] === end ? null : valueAt(next[end])) as Bounds);
+    setBounds(
+      bounds.with(end, Math.abs(next[end] - end) < STEP / 2 ? null : valueAt(next[end], end, digits + 1)) as Bounds,
+    );
   };
   const top = Math.max(1, ...all);
   const outline = (counts: Uint32Array): string =>
@@ -84,7 +90,7 @@ function Filter({ column, low, high, all, kept }: ColumnHistogram & { column: Co
       </Slider>
       <div className="row filter-axis note" aria-hidden="true">
         {[0, 0.5, 1].map((share) => (
-          <span key={share}>{valueAt(share)}</span>
+          <span key={share}>{valueAt(share, share, digits)}</span>
         ))}
       </div>
       <div className="row">
