@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import type { MovieValue } from '../../src/core/localize-settings.ts';
 import { MAX_PSF_SIGMA, MIN_PSF_SIGMA, psfWidth } from '../../src/core/psf.ts';
 import { changeSettings, useSession } from '../shell/session.ts';
+import { Notices } from '../ui/notices.tsx';
 import { useAnswers } from './answers.ts';
 import { CameraControls } from './camera-controls.tsx';
 import { Estimate } from './estimate.tsx';
-import { Fold, Notices } from './fold.tsx';
+import { Fold } from './fold.tsx';
 import { changeChoices } from './localize-state.ts';
 
 const TINY = 1e-20;

@@ -14,12 +14,3 @@ export function Fold({ title, gist, children }: { title: string; gist?: string; 
     </details>
   );
 }
-
-export function Notices({ notices }: { notices: string[] }): ReactNode {
-  return [...new Set(notices)].map((notice) => (
-    <p key={notice} className="warning">
-      <Icon name="warning" />
-      {notice}
-    </p>
-  ));
-}

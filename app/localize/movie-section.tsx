@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { changeSettings, useSession } from '../shell/session.ts';
+import { useSession } from '../shell/session.ts';
 import { counted } from '../ui/format.ts';
-import { Picker } from '../ui/picker.tsx';
+import { Notices } from '../ui/notices.tsx';
 import { Setting } from '../ui/setting.tsx';
-import { Notices } from './fold.tsx';
+import { SeriesPickers } from '../viewer/series-pickers.tsx';
 import { changeChoices, pixelSizeOf } from './localize-state.ts';
 
 export function MovieSection(): ReactNode {
@@ -13,10 +13,6 @@ export function MovieSection(): ReactNode {
   if (!stack) return null;
   const { name, frames, width, height } = stack;
   const given = settings.localize.pixelSizeNm !== null;
-  const series = [
-    ['channel', 'Channel', stack.channels],
-    ['position', 'Position', stack.positions],
-  ] as const;
   return (
     <section aria-label="Movie">
       <div>
@@ -38,18 +34,7 @@ export function MovieSection(): ReactNode {
           onChange={(value) => changeChoices({ pixelSizeNm: value })}
         />
       </div>
-      {series.map(
-        ([key, label, count]) =>
-          count > 1 && (
-            <Picker
-              key={key}
-              label={label}
-              options={Array.from({ length: count }, (_, i) => `${i + 1} of ${count}`)}
-              index={settings[key]}
-              onChange={(index) => changeSettings({ [key]: index })}
-            />
-          ),
-      )}
+      <SeriesPickers {...stack} />
       <Notices notices={stack.notices} />
     </section>
   );

@@ -4,10 +4,11 @@ import { LOCALIZE_METHODS, type LocalizeMethod } from '../../src/core/localize-s
 import type { RunStatus } from '../../src/engine/localize/api.ts';
 import { useSession } from '../shell/session.ts';
 import { counted, formatTime } from '../ui/format.ts';
+import { Notices } from '../ui/notices.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { Switch } from '../ui/switch.tsx';
 import { useAnswers, useChosenRun, useShownRuns } from './answers.ts';
-import { Fold, Notices } from './fold.tsx';
+import { Fold } from './fold.tsx';
 import { changeChoices, choicesOf, pixelSizeOf, useLocalize } from './localize-state.ts';
 import { preparing } from './panel-state.ts';
 import { lookOf, methodsShown, NAMES } from './panels.ts';

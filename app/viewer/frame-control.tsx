@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { useSession } from '../shell/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { frameMilliseconds } from '../ui/motion.ts';
 import { NumberInput } from '../ui/number-input.tsx';
 import { goToFrame, togglePlaying } from './navigation.ts';
 import { useView } from './view.ts';
@@ -25,7 +26,7 @@ export function FrameControl({ onScreen, growing, pending }: Props): ReactNode {
   // Playback waits for each frame, so a slow adapter plays slowly and skips none.
   useEffect(() => {
     if (!playing || pending || onScreen !== wanted) return undefined;
-    const timer = setTimeout(() => useView.setState({ frame: (wanted + 1) % frames }), FRAME_MS);
+    const timer = setTimeout(() => useView.setState({ frame: (wanted + 1) % frames }), frameMilliseconds(FRAME_MS));
     return () => clearTimeout(timer);
   }, [playing, pending, onScreen, wanted, frames]);
 

@@ -4,6 +4,7 @@ import { readDarkFrames } from '../engine/localize/dark-frames.ts';
 import { LocalizeWorkspace } from '../engine/localize/workspace.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { openStack } from '../formats/open-stack.ts';
+import { endOfLife } from './life-lock.ts';
 import { startWorker } from './start-worker.ts';
 import type { RemoteDesk } from './table-worker.ts';
 import tableWorkerUrl from './table-worker.ts?worker&url';
@@ -16,13 +17,14 @@ export function localizeHost(workbench: Workbench<ImageBitmap>): LocalizeApi {
   const desk = (): Remote<RemoteDesk> => {
     if (started) return started;
     const worker = startWorker(tableWorkerUrl, 'tables');
-    worker.addEventListener('error', ({ message }) =>
-      workbench.host.emit({
-        kind: 'failed',
-        message: `Tables cannot be made: ${message || 'their code did not load'}.`,
-      }),
-    );
+    // Restarting the engine is the way out of either.
+    const report = (message: string): void => workbench.host.emit({ kind: 'broken', message });
+    worker.addEventListener('error', ({ message }) => report(message || 'The code for tables could not be loaded.'));
     started = wrap<RemoteDesk>(worker);
+    void started
+      .lifeLock()
+      .then(endOfLife)
+      .then(() => report('The browser ended the worker that held the tables, perhaps for lack of memory.'));
     return started;
   };
   const workspace = (): LocalizeWorkspace<ImageBitmap> => {

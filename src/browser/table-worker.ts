@@ -2,9 +2,12 @@
 import { expose, transfer } from 'comlink';
 import type { SavedFormat } from '../engine/localize/api.ts';
 import { TableDesk, type TableOrder } from '../engine/localize/table-desk.ts';
+import { holdLifeLock } from './life-lock.ts';
 import { writeFile } from './write-file.ts';
 
 export class RemoteDesk extends TableDesk {
+  readonly lifeLock = holdLifeLock;
+
   override finish(order: TableOrder): ReturnType<TableDesk['finish']> {
     const finished = super.finish(order);
     return transfer(finished, [finished.index.points.buffer, finished.index.boxes.buffer]);

@@ -1,4 +1,5 @@
 import { Cancelled } from '../../core/errors.ts';
+import { unlessCancelled } from '../cancellable.ts';
 
 interface Entry<T> {
   result: Promise<T>;
@@ -16,16 +17,10 @@ export class SharedWork<T> {
   async get(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (signal.aborted) throw new Cancelled('Cancelled');
     const entry = this.entries.get(key) ?? this.begin(key, work);
-    let leave = (): void => undefined;
     entry.waiting++;
     try {
-      return await new Promise<T>((resolve, reject) => {
-        leave = () => reject(new Cancelled('Cancelled'));
-        signal.addEventListener('abort', leave);
-        entry.result.then(resolve, reject);
-      });
+      return await unlessCancelled(entry.result, signal);
     } finally {
-      signal.removeEventListener('abort', leave);
       // A failure is forgotten too, so that the work can be tried again.
       if (--entry.waiting === 0 && !entry.done) {
         entry.stop.abort();
