@@ -1,6 +1,7 @@
 import './learn.css';
 import { type ReactNode, useEffect } from 'react';
 import { Button } from 'react-aria-components';
+import { useSession } from '../shell/session.ts';
 import { Icon } from '../ui/icon.tsx';
 import { goTo, PAGES, type Page, pageAt } from './course.ts';
 import { keyOf, useLearn } from './learn-state.ts';
@@ -20,6 +21,15 @@ export function LearnWorkspace(): ReactNode {
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);
   }, []);
+  // No lesson shows the stack, so one that is opened from here is shown in Compare.
+  useEffect(
+    () =>
+      useSession.subscribe((now, before) => {
+        const isAnother = before.stack !== null || now.inputs.stack !== before.inputs.stack;
+        if (now.opening !== before.opening && isAnother) useSession.setState({ workspace: 'compare' });
+      }),
+    [],
+  );
   return (
     <div className="learn">
       <LessonTabs page={page} />
@@ -72,8 +82,7 @@ function StepBar({ page }: { page: Page }): ReactNode {
   return (
     <nav className="step-bar row" aria-label="Steps">
       <Button className="button quiet" isDisabled={index === 0} onPress={() => turn(-1)}>
-        <Icon name="left" />
-        Back
+        <Icon name="left" /> Back <kbd aria-hidden="true">P</kbd>
       </Button>
       <div className="step-dots row grow">
         {lesson.steps.map((step, i) => (
@@ -92,7 +101,7 @@ function StepBar({ page }: { page: Page }): ReactNode {
         isDisabled={index === PAGES.length - 1}
         onPress={() => turn(1)}
       >
-        {isLast && index < PAGES.length - 1 ? 'Next lesson' : 'Next'}
+        {isLast && index < PAGES.length - 1 ? 'Next lesson' : 'Next'} <kbd aria-hidden="true">N</kbd>
         <Icon name="right" />
       </Button>
     </nav>

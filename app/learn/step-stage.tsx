@@ -21,22 +21,30 @@ export function StepStage({ page }: { page: Page }): ReactNode {
   const seed = useLearn((state) => state.seed);
   const values = { ...startOf(step), ...work.values };
   const { value: figure, failure, isCurrent } = useFigure(step, values, seed);
-  const { pictures = [], plots = [] } = figure ?? {};
+  const element = useRef<HTMLDivElement>(null);
+  const measured = useSize(element);
+  const size = measured ?? { width: 0, height: 0 };
+  // Nothing is shown until all has its place, so that nothing moves from under the pointer.
+  const shown = measured ? figure : undefined;
+  const { pictures = [], plots = [] } = shown ?? {};
   const isRevealed = work.prediction !== null;
   const isLocked = (name: string): boolean => !isRevealed && name in (step.change ?? {});
   const knobOf = (kind: Knob['kind']): string | undefined =>
-    Object.keys(step.knobs).find((name) => step.knobs[name].kind === kind);
+    shown && Object.keys(step.knobs).find((name) => step.knobs[name].kind === kind);
   const [sketch, curve] = [knobOf('sketch'), knobOf('curve')];
   const hasPlots = plots.length > 0 || curve !== undefined;
 
-  const element = useRef<HTMLDivElement>(null);
-  const size = useSize(element) ?? { width: 0, height: 0 };
   const scale = size.width > 1100 ? 1.15 : 1;
   const fontSize = Math.round(11.5 * scale);
   const room = { ...size, height: size.height * (hasPlots ? PICTURES_SHARE : 1) };
   const { rows, columns, side } = packed(pictures.length, sketch ? 1 : 0, room, scale);
   return (
-    <section className="lesson-stage" aria-label="Figure" aria-busy={!isCurrent} style={{ fontSize: 13 * scale }}>
+    <section
+      className="lesson-stage"
+      aria-label="Figure"
+      aria-busy={!isCurrent || !measured}
+      style={{ fontSize: 13 * scale }}
+    >
       <div ref={element} className="lesson-figure" data-outdated={!isCurrent}>
         <div
           className="lesson-tiles"

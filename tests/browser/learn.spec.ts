@@ -24,7 +24,7 @@ async function openStep(page: Page, key: string): Promise<void> {
   const { lesson, step } = PAGES.find((one) => one.key === key);
   await page.getByRole('button', { name: new RegExp(`^Lesson \\d, ${lesson.name}`) }).click();
   await page.getByRole('button', { name: step.title }).click();
-  await page.getByRole('button', { name: 'Just show me' }).click();
+
   await settled(page);
 }
 
@@ -91,15 +91,8 @@ test('a student walks every step, and then plays with the figures', async ({ app
   }
   await expect(page.getByRole('button', { name: /^Lesson \d.*, done$/ })).toHaveCount(8);
 
-  const afresh = async (key: string): Promise<void> => {
-    const { lesson, step } = PAGES.find((one) => one.key === key);
-    await page.getByRole('button', { name: new RegExp(`^Lesson \\d, ${lesson.name}`) }).click();
-    await page.getByRole('button', { name: step.title }).click();
-    await settled(page);
-  };
-
   await test.step('drawing the missing stroke mends the picture', async () => {
-    await afresh('failures/path');
+    await openStep(page, 'failures/path');
     const { x, y, width } = await page.getByRole('application', { name: 'Drawing of the PSF' }).boundingBox();
     const at = (across: number, down: number) =>
       [x + width * (0.5 + across / 13), y + width * (0.5 + down / 13)] as const;
@@ -112,7 +105,7 @@ test('a student walks every step, and then plays with the figures', async ({ app
   });
 
   await test.step('lowering a handle brings the dead zone back', async () => {
-    await afresh('unrolling/by-hand');
+    await openStep(page, 'unrolling/by-hand');
     await expect(tile(page, '12 layers')).not.toContainText('false pixels: 0');
     for (const handle of [0, 1]) {
       for (let i = 0; i < 2; i++)
@@ -125,7 +118,7 @@ test('a student walks every step, and then plays with the figures', async ({ app
   });
 
   await test.step('a press on a plot moves its slider, and playing runs it to the end', async () => {
-    await afresh('unrolling/train');
+    await openStep(page, 'unrolling/train');
     const trained = await scoreOf(page, 'BD²N², 6 layers');
     await tile(page, 'PSNR on this scene, in dB')
       .locator('.u-over')
@@ -199,6 +192,8 @@ test('spikes are placed with the pointer and with the keys, and a step goes back
   await expect(page.getByRole('article', { name: 'Two become one' })).toBeFocused();
 
   await openStep(page, 'blur/noise');
+  await app.button('Just show me').click();
+  await settled(page);
   const first = await canvasesOf(page);
   await app.button('Seed 1').click();
   await settled(page);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { test } from './app.ts';
+import { MODELS, tiffFile } from './files.ts';
 import { canvasesOf, settled, tile } from './lessons.ts';
 
 const STORED = JSON.parse(readFileSync('tests/fixtures/stored/links-v1.json', 'utf8'));
@@ -20,7 +21,7 @@ test('a link to Compare restores its pictures, follows changes, and can be reset
   await app.settled();
   await expect(app.field('Frame')).toHaveValue('7');
   await expect(app.field('To x')).toHaveValue('40');
-  await expect(app.field('Iterations').first()).toHaveValue('30');
+  await expect(app.field('FISTA iterations')).toHaveValue('30');
 
   const opened = page.url();
   await app.type('Frame', 9);
@@ -37,7 +38,7 @@ test('a link to Compare restores its pictures, follows changes, and can be reset
   await app.button('Start this sample afresh').click();
   await expect(app.panel('DRNN')).toBeVisible();
   await expect(app.field('Frame')).toHaveValue('1');
-  await expect(app.field('Iterations').first()).toHaveValue('200');
+  await expect(app.field('FISTA iterations')).toHaveValue('200');
   await expect(app.panel('Line profile')).toHaveCount(0);
   await expect(page).not.toHaveURL(link);
 });
@@ -71,10 +72,13 @@ test('links lead to Unroll, Train and Localize', async ({ app, page }) => {
   await page.goto(stored('Unroll'));
   await expect(page.getByRole('slider', { name: 'Threshold' })).toHaveAttribute('aria-valuenow', '9');
   await page.goto(stored('Train'));
-  await expect(page.getByRole('radio', { name: 'Train', exact: true })).toBeChecked();
+  await expect(app.field('Steps')).toHaveValue('500');
+  await expect(app.field('Seed')).toHaveValue('12');
   await page.goto(stored('Localize'));
   await expect(app.field('Line width')).toHaveValue('200');
-  await expect(app.panel('FISTA')).toContainText(/\d+ points/);
+  await expect(app.panel('FISTA')).toBeVisible();
+  await expect(page.locator('.panel')).toHaveCount(2);
+  await expect(app.field('Last frame')).toHaveValue('4');
 });
 
 test('a link from a newer version starts afresh, and the user’s files never reach the address', async ({
@@ -85,7 +89,10 @@ test('a link from a newer version starts afresh, and the user’s files never re
   await expect(page.getByRole('alert')).toContainText('This link is from a newer version of Resolvent.');
   await expect(page.getByRole('heading', { name: 'Simulated STORM movie' })).toBeVisible();
 
-  await app.openMovie();
+  await app.select('Learn');
+  await settled(page);
+  await expect(page).toHaveURL(/#v1\/learn\/./);
+  await app.drop(await tiffFile('movie.tif'), MODELS.bd2n2, MODELS.drnn);
   await expect(page).toHaveURL('/#v1/compare');
   await expect(app.button('Start this sample afresh')).toBeDisabled();
   await app.button('Copy a link to this').click();
