@@ -49,10 +49,12 @@ export function KnobBar({ page, values, isLocked, isBusy }: Props): ReactNode {
           )}
         </fieldset>
       ))}
-      <Button className="button quiet seed" onPress={() => useLearn.setState({ seed: (seed + 1) % 2 ** 31 })}>
-        <Icon name="dice" />
-        Seed {seed}
-      </Button>
+      {!page.step.noiseless && (
+        <Button className="button quiet seed" onPress={() => useLearn.setState({ seed: (seed + 1) % 2 ** 31 })}>
+          <Icon name="dice" />
+          Seed {seed}
+        </Button>
+      )}
     </div>
   );
 }

@@ -82,7 +82,10 @@ function StepBar({ page }: { page: Page }): ReactNode {
   return (
     <nav className="step-bar row" aria-label="Steps">
       <Button className="button quiet" isDisabled={index === 0} onPress={() => turn(-1)}>
-        <Icon name="left" /> Back <kbd aria-hidden="true">P</kbd>
+        <Icon name="left" /> Back{' '}
+        <span className="key-hint" aria-hidden="true">
+          P
+        </span>
       </Button>
       <div className="step-dots row grow">
         {lesson.steps.map((step, i) => (
@@ -101,7 +104,10 @@ function StepBar({ page }: { page: Page }): ReactNode {
         isDisabled={index === PAGES.length - 1}
         onPress={() => turn(1)}
       >
-        {isLast && index < PAGES.length - 1 ? 'Next lesson' : 'Next'} <kbd aria-hidden="true">N</kbd>
+        {isLast && index < PAGES.length - 1 ? 'Next lesson' : 'Next'}{' '}
+        <span className="key-hint" aria-hidden="true">
+          N
+        </span>
         <Icon name="right" />
       </Button>
     </nav>

@@ -72,6 +72,8 @@ export interface Step<Set extends Values = Values, Known extends Facts = Facts> 
   title: string;
   text: string;
   equation?: string;
+  /** The seed changes nothing, so its button is hidden. */
+  noiseless?: boolean;
   /** At most three. */
   knobs: Record<string, Knob>;
   figure(lab: LearnApi, values: Set & { seed: number }): Promise<Figure<Known>>;

@@ -72,7 +72,8 @@ function Answer({ page: { key, step }, work: { prediction, values } }: { page: P
     if (result) element.current?.scrollIntoView({ block: 'nearest' });
   }, [result]);
   const isAsAsked =
-    seed === FIRST_SEED && JSON.stringify({ ...startOf(step), ...values }) === JSON.stringify(askedOf(step));
+    (step.noiseless || seed === FIRST_SEED) &&
+    JSON.stringify({ ...startOf(step), ...values }) === JSON.stringify(askedOf(step));
   const goBack = (): void => {
     useLearn.setState({ seed: FIRST_SEED });
     changeWork(key, () => ({ values: { ...step.change } as Values }));

@@ -1,5 +1,5 @@
 import { type CSSProperties, type ReactNode, useRef } from 'react';
-import { LinePlot } from '../ui/line-plot.tsx';
+import { LinePlot, type PlotSeries } from '../ui/line-plot.tsx';
 import { type Size, useSize } from '../ui/use-size.ts';
 import { type Page, turnKnob } from './course.ts';
 import { CurveKnob, SketchKnob } from './drawn-knobs.tsx';
@@ -73,7 +73,7 @@ export function StepStage({ page }: { page: Page }): ReactNode {
                 ) : (
                   <LinePlot
                     {...plot}
-                    series={plot.series.filter(({ secret }) => isRevealed || !secret)}
+                    series={plot.series.filter(({ secret }) => isRevealed || !secret).map((one) => bolder(one, scale))}
                     fontSize={fontSize}
                     onPick={plot.sets && !isLocked(plot.sets) ? (x) => pick(page, plot, x) : undefined}
                   />
@@ -103,6 +103,12 @@ function packed(count: number, pads: number, room: Size, scale: number): Record<
     return { rows, columns, side: Math.max(0, Math.floor(Math.min(wide, tall))) };
   });
   return two.side > one.side ? two : one;
+}
+
+/** For a projector. */
+function bolder(series: PlotSeries, scale: number): PlotSeries {
+  const isLine = series.shape === undefined || series.shape === 'area';
+  return isLine ? { ...series, width: (series.width ?? 1.75) * scale ** 2 } : series;
 }
 
 function pick(page: Page, { sets = '', xAxis }: Plot, x: number): void {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import katex from 'katex';
 import { describe, expect, test } from 'vitest';
 import { PAGES } from '../../app/learn/course.ts';
@@ -45,6 +46,11 @@ describe.each(PAGES)('$key', ({ key, step }) => {
     );
     for (const tex of [step.equation ?? '', ...formulas])
       katex.renderToString(tex, { macros: { '\\term': '{#1}{#2}' } });
+  });
+
+  test('hides the seed only if it changes nothing', async () => {
+    const [first, second] = await Promise.all([1, 2].map((seed) => figureOf(lab, step, askedOf(step), seed)));
+    expect(isDeepStrictEqual(first, second)).toBe(step.noiseless ?? false);
   });
 
   test.each([0, -1])('makes a sound figure with every knob at end %i', async (end) => {

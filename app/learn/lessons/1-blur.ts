@@ -15,6 +15,7 @@ const spot = step({
   title: 'A point becomes a spot',
   text: 'No lens brings light to a perfect point. It spreads each point into a spot, the **point spread function**, or PSF. The camera records the sum of all the spots: the scene $x$ convolved with the PSF $h$.',
   equation: String.raw`\term{y}{y} = h * \term{x}{x}`,
+  noiseless: true,
   knobs: {
     spikes: spikesKnob(spikesAt([CENTRE.x, ROW, 255], [7, 7, 150], [24, 25, 200], [25, 8, 120])),
     sigma: { kind: 'slider', label: 'PSF width σ', unit: 'px', start: 1, stops: evenly(0.5, 4, 0.1) },
@@ -55,6 +56,7 @@ const pair = step({
   id: 'pair',
   title: 'Two become one',
   text: `Two spots can be told apart by eye as long as there is a dip between them. These have a width σ of ${PAIR_SIGMA} pixels, and stand 4σ apart.`,
+  noiseless: true,
   knobs: { gap: { kind: 'slider', label: 'Distance', unit: 'px', start: 4 * PAIR_SIGMA, stops: evenly(1, 18) } },
   async figure(lab, { gap, seed }) {
     const left = CENTRE.x - Math.ceil(gap / 2);
@@ -99,6 +101,7 @@ const shape = step({
   title: 'Draw a PSF',
   text: 'A PSF need not be round. If the camera moves while its shutter is open, the PSF is the path that it took. A photograph is only a great many points, so the same PSF blurs it too.',
   equation: String.raw`y(p) = \sum_q h(p - q)\, x(q)`,
+  noiseless: true,
   knobs: {
     sketch: { kind: 'sketch', label: 'PSF', start: HOOK },
     spikes: spikesKnob(spikesAt([9, 9, 255], [23, 14, 160], [13, 24, 200])),

@@ -28,6 +28,7 @@ const stripes = step({
   title: 'Blur, one frequency at a time',
   text: 'Any picture is a sum of waves. Blur leaves a wave a wave, and only lowers its contrast. The share that survives at frequency $f$ is the **transfer function** $H(f)$, so in the frequency domain convolution is a plain product.',
   equation: String.raw`\term{y}{Y(f)} = H(f)\, \term{x}{X(f)}`,
+  noiseless: true,
   knobs: {
     period: { kind: 'slider', label: 'Period', unit: 'px', start: 16, stops: [2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32] },
     sigma: widthKnob,
@@ -121,6 +122,7 @@ const divide = step({
   title: 'Just divide',
   text: 'If blur multiplies each frequency by $H$, dividing by $H$ should undo it. This frame has no noise at all. **PSNR** scores a picture against the truth: each 20 dB more is an error ten times smaller.',
   equation: String.raw`\term{x}{\hat X} = \frac{\term{y}{Y}}{H}`,
+  noiseless: true,
   knobs: { sigma: widthKnob },
   figure: (lab, { sigma, seed }) => inverted(lab, photographer(sigma, 0, seed)),
   question: 'How much of the detail comes back?',

@@ -51,6 +51,7 @@ const threshold = step({
   title: 'The most probable value',
   text: 'Take one pixel, no blur, and a measurement $u$. Bayes’ rule multiplies the likelihood by the prior; in negative logarithms they add, as two costs. Gaussian noise costs a square. The belief that most pixels are empty costs $\\lambda|x|$. The cheapest $x$ is the **maximum a posteriori** (MAP) estimate.',
   equation: String.raw`\hat x = \arg\min_x\; \tfrac12 (u - x)^2 + \lambda |x|`,
+  noiseless: true,
   knobs: {
     measured: { kind: 'slider', label: 'Measurement u', start: 3.5, stops: evenly(-5, 5, 0.1) },
     lambda: { kind: 'slider', label: 'Prior’s weight λ', start: 1.5, stops: evenly(0, 3, 0.1) },

@@ -69,7 +69,7 @@ const SHAPED_LAYERS = 12;
 const shape = step({
   id: 'shape',
   title: 'Shape the activation',
-  text: 'The soft threshold takes $\\lambda$ off every spike in every layer. **BD²N²** builds its activation from five smooth bumps instead, with free coefficients $c_k$. They can keep the dead zone that removes noise, and still let large values pass whole.',
+  text: 'The soft threshold takes $\\lambda$ off every spike in every layer. **BD²N²** builds its activation from five smooth terms instead, with free coefficients $c_k$. They can keep the dead zone that removes noise, and still let large values pass whole.',
   equation: String.raw`\psi(u) = \sum_{k=1}^{5} c_k\, u\, e^{-(k-1) u^2 / 2\tau^2}`,
   knobs: {
     activation: { kind: 'choice', label: 'Activation', start: 'Soft', options: ['Soft', 'Shaped'] },
@@ -123,7 +123,7 @@ const DEAD_ZONE = [0, 0.3].reduce((curve, share, i) => withHandle(curve, i, shar
 const byHand = step({
   id: 'by-hand',
   title: 'Train it by hand',
-  text: `Five coefficients are as good as five points that the curve must pass through. Here they are handles, and all ${SHAPED_LAYERS} layers share the curve. Training is nothing more than moving such handles until the score stops rising.`,
+  text: `Five coefficients are as good as five points that the curve must pass through. Here they are handles, and all ${SHAPED_LAYERS} layers share the curve. The result has the frame’s colours, to show faint light. Training is nothing more than moving such handles until the score stops rising.`,
   knobs: { curve: { kind: 'curve', label: 'Activation', start: DEAD_ZONE, ghost: 8 } },
   async figure(lab, { curve, seed }) {
     const setup = paperSetup(SPIKES, seed);
@@ -136,6 +136,7 @@ const byHand = step({
         glow('Frame', observed, 60),
         result('bd2n2', found, {
           title: `${SHAPED_LAYERS} layers`,
+          range: [0, 60],
           note: `${decibels(found.psnr)}; false pixels: ${strays}`,
         }),
       ],

@@ -49,6 +49,7 @@ const unit = step({
   title: 'The dual-pathway unit',
   text: 'An ordinary rectifier passes only positive inputs, so it takes two of them to treat bright and dark alike. DRNN’s unit has both pathways in one, with a shared offset $t$ that is learnt.',
   equation: String.raw`g(u) = \max(0,\, u + t) - \max(0,\, -u + t)`,
+  noiseless: true,
   knobs: { t: { kind: 'slider', label: 'Offset t', start: 1, stops: evenly(-2.5, 2.5, 0.1) } },
   async figure(lab, { t }) {
     const [g, soft] = await Promise.all([lab.dualPathway(t, INPUTS), softThreshold(lab, Math.abs(t), INPUTS)]);

@@ -96,7 +96,7 @@ const precision = step({
           marker: photons,
           sets: 'photons',
           series: [
-            { label: 'Measured', values: scatters, colour: 'bd2n2', shape: 'points', width: 8 },
+            { label: 'Measured', values: scatters, colour: 'accent', shape: 'points', width: 8 },
             curve(
               'blurred',
               'σ / √N, without background',

@@ -3,7 +3,7 @@ import type { Plane } from '../../../src/core/stack.ts';
 import { mean, psnr } from '../../../src/core/statistics.ts';
 import type { Exposure, Restored, Setup } from '../../../src/engine/learn/api.ts';
 import { type Lesson, type Picture, step } from '../lesson.ts';
-import { about, decibels, falseSpikes, minus, peakOf, percent, rmsOf, rowOf } from './measures.ts';
+import { about, decibels, falseSpikes, lightAround, minus, peakOf, percent, rmsOf, rowOf } from './measures.ts';
 import { backdrop, curve, editableScene, glow, main, marked, other, photo, result } from './parts.ts';
 import {
   drawnPsf,
@@ -199,7 +199,11 @@ const noise = step({
         result('bd2n2', network, ringed(invented)),
         result('fista', fista, ringed(fistas)),
       ],
-      facts: { network: invented.length, fista: fistas.length },
+      facts: {
+        network: invented.length,
+        fista: fistas.length,
+        lost: spikes.filter((spike) => lightAround(fista.estimate, spike) < VISIBLE).length,
+      },
     };
   },
   question: 'Triple the noise, without training again. What does the network show?',
@@ -208,7 +212,7 @@ const noise = step({
   change: { noise: 3 * PAPER.noise },
   check: (before, after) => before.network <= 1 && after.network >= 10 && after.network > 2 * after.fista,
   explain: (before, after) =>
-    `Its false spikes go from ${before.network} to ${after.network}, while FISTA has ${after.fista}. In its training, a bump that large was always a source. Nothing in the result looks noisy, so nothing warns you. That is why Compare says when a model was made for other noise.`,
+    `Its false spikes go from ${before.network} to ${after.network}, while FISTA has ${after.fista}, and gives up ${after.lost} of the true ones for that. In the network’s training, a bump that large was always a source. Nothing in the result looks noisy, so nothing warns you. That is why Compare says when a model was made for other noise.`,
   invitation: 'How much more noise than in its training does it forgive?',
 });
 
