@@ -1,5 +1,5 @@
-// The figures for large stacks in docs/tiff.md. Name `node`, `worker` or `app` to run one part. It needs 1.2 GB of
-// disk where files can have holes, and 11 GB elsewhere.
+// The figures for large stacks in docs/tiff.md. Name `node`, `worker` or `app`, or a layout, to run only that.
+// It needs 1.2 GB of disk where files can have holes, and 11 GB elsewhere.
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,12 +16,17 @@ const PLANS: Plan[] = [
   { layout: 'Deflate', side: 512, frames: 400 },
 ];
 
-const wanted = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);
+const named = (names: string[]): string[] => {
+  const chosen = names.filter((name) => process.argv.includes(name));
+  return chosen.length > 0 ? chosen : names;
+};
+const wanted = (part: string): boolean => named(['node', 'worker', 'app']).includes(part);
+const layouts = named(PLANS.map(({ layout }) => layout));
 const folder = mkdtempSync(join(tmpdir(), 'resolvent-stacks-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
-const stacks = PLANS.map((plan) => {
+const stacks = PLANS.filter(({ layout }) => layouts.includes(layout)).map((plan) => {
   const path = join(folder, `${plan.layout}.tif`);
   makeStack(path, plan);
   const gigabytes = (statSync(path).size / 1e9).toFixed(2);
@@ -58,10 +63,10 @@ const site = await serve(folder);
 try {
   if (wanted('worker')) await reading('Chromium', (path) => measureInWorker(site.url, path));
   if (wanted('app')) {
-    const row = startTable('The app', 'Frame 1 on screen, ms', 'MiB');
+    const row = startTable('The app', 'Opened, ms', 'Frame 1 on screen, ms', 'MiB');
     for (const { path, label, frames } of stacks) {
-      const { shownMs, mebibytes } = await measureInApp(site.url, path, frames);
-      row(label, Math.round(shownMs), Math.round(mebibytes));
+      const { openedMs, shownMs, mebibytes } = await measureInApp(site.url, path, frames);
+      row(label, ...[openedMs, shownMs, mebibytes].map(Math.round));
     }
   }
 } finally {

@@ -31,8 +31,7 @@ export function StackSection(): ReactNode {
           {name}
         </h2>
         <p className="note">
-          {frames > 1 && `${counted(frames, 'frame')} · `}
-          {width} × {height} · {sampleType}
+          {counted(frames, 'frame')} · {width} × {height} · {sampleType}
           {stack.colour && ' · colour'}
         </p>
         <p className="note">

@@ -70,31 +70,40 @@ export async function measureInWorker(url: string, path: string): Promise<Measur
   return { ...measures, mebibytes: (await inBrowser(run(false))).mebibytes };
 }
 
-/** From the choice of the file to its first frame on the page's canvas. Memory is watched until it is all indexed. */
-export function measureInApp(
-  url: string,
-  path: string,
-  frames: number,
-): Promise<{ shownMs: number; mebibytes: number }> {
+interface Shown {
+  /** From the choice of the file until the page names it, and until its first frame is on a canvas. */
+  openedMs: number;
+  shownMs: number;
+}
+
+/** Runs in the page, before the app. */
+function watchOpening(name: string): void {
+  const seen = new WeakSet<CanvasImageSource>();
+  const { drawImage } = CanvasRenderingContext2D.prototype;
+  let [chosen, opened] = [0, 0];
+  let report: (shown: Shown) => void;
+  Object.assign(window, { shown: new Promise((resolve) => (report = resolve)) });
+  window.addEventListener('change', () => (chosen = performance.now()), { capture: true, once: true });
+  new MutationObserver(() => {
+    if (document.querySelector('.stack-name')?.textContent === name) opened ||= performance.now();
+  }).observe(document, { subtree: true, childList: true, characterData: true });
+  CanvasRenderingContext2D.prototype.drawImage = function (image: CanvasImageSource, ...place: number[]) {
+    Reflect.apply(drawImage, this, [image, ...place]);
+    if (opened && !seen.has(image)) report({ openedMs: opened - chosen, shownMs: performance.now() - chosen });
+    seen.add(image);
+  };
+}
+
+/** Memory is watched until the stack is all indexed. */
+export function measureInApp(url: string, path: string, frames: number): Promise<Shown & { mebibytes: number }> {
   return inBrowser(async (page) => {
-    page.setDefaultTimeout(600_000);
+    page.setDefaultTimeout(120_000);
+    await page.addInitScript(watchOpening, basename(path));
     await page.goto(url);
     await page.locator('.panel[aria-busy=false][data-outdated=false]').nth(3).waitFor();
-    const watch = await page.evaluateHandle((name) => {
-      let chosen = 0;
-      window.addEventListener('change', () => (chosen = performance.now()), { capture: true, once: true });
-      const { drawImage } = CanvasRenderingContext2D.prototype;
-      const shownMs = new Promise<number>((resolve) => {
-        CanvasRenderingContext2D.prototype.drawImage = function (...all: unknown[]) {
-          Reflect.apply(drawImage, this, all);
-          if (document.querySelector('.stack-name')?.textContent === name) resolve(performance.now() - chosen);
-        };
-      });
-      return { shownMs };
-    }, basename(path));
     await page.locator('.top-bar input[type=file]').setInputFiles(path);
-    const shownMs = await watch.evaluate(({ shownMs }) => shownMs);
+    const shown = await page.evaluate((): Promise<Shown> => Reflect.get(window, 'shown'));
     await page.getByText(`${frames.toLocaleString('en')} frames`).waitFor();
-    return { shownMs };
+    return shown;
   });
 }

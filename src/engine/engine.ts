@@ -153,8 +153,8 @@ export class Engine<Picture> implements Workbench<Picture> {
         trained = await this.library.finished(requestFor(method, problem), stop.signal, onTraining);
       }
       const makeRecipe = async (job: Job): Promise<Recipe> =>
-        (await this.orderFor(method, problem, session)).recipe(job);
-      const recipe = trained ?? (await this.scheduler.run('batch', makeRecipe, stop.signal));
+        trained ?? (await this.orderFor(method, problem, session)).recipe(job);
+      const recipe = await this.scheduler.run('batch', makeRecipe, stop.signal);
       const tasks = problem.channels.map((channel) => ({
         problem: { ...problem, settings: { ...settings, channel } },
         recipe,
