@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { formatLength } from '../../src/core/lengths.ts';
 import { openTruth } from '../shell/open.ts';
-import { changeSettings, kindOf, useSession } from '../shell/session.ts';
+import { kindOf, useSession } from '../shell/session.ts';
 import { FileButton } from '../ui/file-button.tsx';
 import { counted } from '../ui/format.ts';
-import { Icon } from '../ui/icon.tsx';
-import { Picker } from '../ui/picker.tsx';
+import { Notices } from '../ui/notices.tsx';
+import { SeriesPickers } from '../viewer/series-pickers.tsx';
 import { useCompare } from './compare-state.ts';
 import { DegradeControl } from './degrade-control.tsx';
 import { SceneChoice } from './scene-choice.tsx';
@@ -20,10 +20,6 @@ export function StackSection(): ReactNode {
   const { name, frames, width, height, sampleType, depth, pixelSizeNm, pixelSizeSource } = stack;
   const notices = new Set([...stack.notices, ...(answer?.calibration?.notices ?? [])]);
   if (depth > 1) notices.add(`The ${depth} z-planes are processed one by one, as 2D frames.`);
-  const series = [
-    { key: 'channel', label: 'Channel', count: answer?.colour ? 1 : stack.channels },
-    { key: 'position', label: 'Position', count: stack.positions },
-  ] as const;
   return (
     <section aria-label="Stack">
       <div>
@@ -41,23 +37,8 @@ export function StackSection(): ReactNode {
         </p>
       </div>
       <SceneChoice />
-      {[...notices].map((notice) => (
-        <p key={notice} className="warning">
-          <Icon name="warning" />
-          {notice}
-        </p>
-      ))}
-      {series
-        .filter(({ count }) => count > 1)
-        .map(({ key, label, count }) => (
-          <Picker
-            key={key}
-            label={label}
-            options={Array.from({ length: count }, (_, i) => `${i + 1} of ${count}`)}
-            index={settings[key]}
-            onChange={(index) => changeSettings({ [key]: index })}
-          />
-        ))}
+      <Notices notices={notices} />
+      <SeriesPickers channels={answer?.colour ? 1 : stack.channels} positions={stack.positions} />
       {!settings.degrade && (
         <div className="row">
           <span className="grow clipped note">

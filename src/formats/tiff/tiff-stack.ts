@@ -12,7 +12,7 @@ import type { PageTable } from './page-table.ts';
 import { readPlanes } from './read-planes.ts';
 
 /** Cached directories are parsed without ever waiting, so indexing must give the thread back now and then. */
-const FRAMES_BETWEEN_PAUSES = 2048;
+const FRAMES_BETWEEN_PAUSES = 256;
 const MAX_NOTICES = 20;
 
 /** The frames of one or more acquisitions, joined in time and indexed in the background. */
@@ -122,7 +122,7 @@ export class TiffStack implements PixelSource {
     const { lead, depth, declaredFrames, openEnded } = acquisition;
     let found = 0;
     for (let frame = 0; openEnded || frame < declaredFrames; frame++) {
-      if ((frame + 1) % FRAMES_BETWEEN_PAUSES === 0) await new Promise((resolve) => setTimeout(resolve));
+      if ((frame + 1) % FRAMES_BETWEEN_PAUSES === 0) await pause();
       const ids = await wholeFrame(acquisition, frame);
       if (!ids && openEnded) break;
       if (!ids) continue;
@@ -155,4 +155,13 @@ export class TiffStack implements PixelSource {
     for (const waiter of this.#waiting) if (waiter.frames <= frames) waiter.resolve();
     this.#waiting = this.#waiting.filter((waiter) => waiter.frames > frames);
   }
+}
+
+/** Lets other events in, without the 4 ms that browsers add to a chain of timers. */
+function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+  });
 }
