@@ -25,7 +25,7 @@ function explained(data: TrainingData, scene: SceneKind): string {
     simulated:
       scene === 'image'
         ? 'The bundled photographs, given this PSF and noise.'
-        : 'Frames made up with this stack’s PSF, noise and sources.',
+        : 'Frames with this stack’s PSF, noise and sources.',
     pairs: 'This stack and its truth. The last fifth is held out.',
     movie: 'A few of its frames, with their localizations as targets.',
     pictures: 'Sharp ones of your subject, given this PSF and noise.',
@@ -46,63 +46,65 @@ export function ChoicesSection({ prospect }: { prospect: Prospect }): ReactNode 
     onAutomatic: value ? () => useTrain.setState({ [name]: null }) : undefined,
   });
   return (
-    <section className="choices" aria-label="Choices" inert={locked}>
-      <div className="row">
-        <span className="grow">Network</span>
-        <Segmented
-          label="Network"
-          options={LEARNED_METHODS.map((id) => ({ id, label: METHOD_NAMES[id] }))}
-          value={method}
-          onChange={(method) => useTrain.setState({ method, steps: null, rate: null })}
-        />
-      </div>
-      <div className="row">
-        <span className="grow">Data</span>
-        <Segmented
-          label="Data"
-          options={trainingDataFor(kind, method).map((id) => ({ id, label: DATA_NAMES[id] }))}
-          value={data}
-          onChange={(data) => useTrain.setState({ data })}
-        />
-      </div>
-      <p className="note">{explained(data, kind)}</p>
-      {data === 'pairs' && (
+    <section className="choices" aria-label="Choices">
+      <fieldset disabled={locked}>
         <div className="row">
-          <span className="grow clipped">{truthName ? `Truth: ${truthName}` : 'No truth is open'}</span>
-          <FileButton className="button small" multiple onFiles={openTruth}>
-            Open a truth…
-          </FileButton>
+          <span className="grow">Network</span>
+          <Segmented
+            label="Network"
+            options={LEARNED_METHODS.map((id) => ({ id, label: METHOD_NAMES[id] }))}
+            value={method}
+            onChange={(method) => useTrain.setState({ method, steps: null, rate: null })}
+          />
         </div>
-      )}
-      {data === 'pictures' && (
         <div className="row">
-          <span className="grow clipped">{counted(pictures.length, 'file')}</span>
-          <FileButton className="button small" multiple onFiles={(pictures) => useRun.setState({ pictures })}>
-            Choose pictures…
-          </FileButton>
+          <span className="grow">Data</span>
+          <Segmented
+            label="Data"
+            options={trainingDataFor(kind, method).map((id) => ({ id, label: DATA_NAMES[id] }))}
+            value={data}
+            onChange={(data) => useTrain.setState({ data })}
+          />
         </div>
-      )}
-      <Setting label="Steps" least={1} most={MAX_STEPS[method]} whole {...automatic('steps', steps)} />
-      {method === 'drnn' ? (
-        <Setting label="Learning rate" least={1e-8} most={1000} {...automatic('rate', rate)} />
-      ) : (
+        <p className="note">{explained(data, kind)}</p>
+        {data === 'pairs' && (
+          <div className="row">
+            <span className="grow clipped">{truthName ? `Truth: ${truthName}` : 'No truth is open'}</span>
+            <FileButton className="button small" multiple onFiles={openTruth}>
+              Open a truth…
+            </FileButton>
+          </div>
+        )}
+        {data === 'pictures' && (
+          <div className="row">
+            <span className="grow clipped">{counted(pictures.length, 'file')}</span>
+            <FileButton className="button small" multiple onFiles={(pictures) => useRun.setState({ pictures })}>
+              Choose pictures…
+            </FileButton>
+          </div>
+        )}
+        <Setting label="Steps" least={1} most={MAX_STEPS[method]} whole {...automatic('steps', steps)} />
+        {method === 'drnn' ? (
+          <Setting label="Learning rate" least={1e-8} most={1000} {...automatic('rate', rate)} />
+        ) : (
+          <Setting
+            label="Layers"
+            value={layers}
+            least={1}
+            most={MAX_LEARNED_LAYERS}
+            whole
+            onChange={(layers) => changeSettings({ layers })}
+          />
+        )}
         <Setting
-          label="Layers"
-          value={layers}
-          least={1}
-          most={MAX_LEARNED_LAYERS}
+          label="Seed"
+          value={seed}
+          least={0}
+          most={2 ** 31 - 1}
           whole
-          onChange={(layers) => changeSettings({ layers })}
+          onChange={(seed) => changeSettings({ seed })}
         />
-      )}
-      <Setting
-        label="Seed"
-        value={seed}
-        least={0}
-        most={2 ** 31 - 1}
-        whole
-        onChange={(seed) => changeSettings({ seed })}
-      />
+      </fieldset>
     </section>
   );
 }

@@ -9,15 +9,19 @@ interface Props {
   before?: Curve;
   signed: boolean;
   reach: number;
+  /** Draws ψ(u) − u in place of ψ(u), with this much above and below the middle. */
+  magnified?: number;
 }
 
 const POINTS = 32;
 
 /** An activation in miniature, from zero to `reach`, in the current colour. */
-export const CurveGlyph = memo(({ curve, before, signed, reach }: Props): ReactNode => {
+export const CurveGlyph = memo(({ curve, before, signed, reach, magnified }: Props): ReactNode => {
   const pointsOf = (one: Curve): string =>
     Array.from({ length: POINTS + 1 }, (_, i) => {
-      const height = clamp(activate(one, (i * reach) / POINTS, signed) / reach, -0.1, 1.1);
+      const u = (i * reach) / POINTS;
+      const output = activate(one, u, signed);
+      const height = clamp(magnified ? (1 + (output - u) / magnified) / 2 : output / reach, -0.1, 1.1);
       return `${i},${(POINTS * (1 - height)).toFixed(2)}`;
     }).join(' ');
   return (

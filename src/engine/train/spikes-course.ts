@@ -3,6 +3,7 @@ import type { FramePairs } from '../../core/scene.ts';
 import type { PixelSource } from '../../core/stack.ts';
 import type { TrainingChoices } from '../../core/training-choices.ts';
 import type { Job } from '../../gpu/job.ts';
+import { emptyTarget } from '../../methods/unrolled/train.ts';
 import { readPairs } from '../pairs.ts';
 import type { SpikesProblem } from '../problem.ts';
 import { requestFor, simulatedBatch, type TrainingRequest, train, untrainedModel } from '../training.ts';
@@ -29,7 +30,9 @@ export async function spikesCourse(
         ? await ownMovie(job, problem, say)
         : simulated(request);
   const samples = { training: someFrames(training, 0, SAMPLE_FRAMES), heldOut: someFrames(heldOut, 0, SAMPLE_FRAMES) };
-  const pairs = data === 'pairs' || data === 'movie' ? training : undefined;
+  const empty = data === 'movie' ? emptyTarget(request.scene) : 0;
+  const pairs =
+    data === 'simulated' ? undefined : { ...training, truth: training.truth.map((value) => value || empty) };
   const options = { pairs, steps: steps ?? undefined, rate: (method === 'drnn' && rate) || undefined };
   return {
     data: words,

@@ -54,7 +54,8 @@ export class Unroller implements UnrollApi {
     const problem = await session.dataset.problem(excerpt.settings);
     const stack = problem.source.info;
     const { width, height, values } = kernelOf(psfOf(problem));
-    if (problem.kind === 'spikes') this.bench.library.keepOnly(LEARNED_METHODS.map((id) => requestFor(id, problem)));
+    const toTrain = LEARNED_METHODS.filter((method) => !session.modelFiles[method]);
+    if (problem.kind === 'spikes') this.bench.library.keepOnly(toTrain.map((method) => requestFor(method, problem)));
     const order = await this.bench.orderFor('bd2n2', problem);
     return this.inTurn(async (job, memo) => {
       if (session !== this.bench.session()) throw new Cancelled('Another stack was opened meanwhile.');

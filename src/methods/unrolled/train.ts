@@ -58,8 +58,7 @@ export async function* trainBd2n2(
     truth: arena.storage('truth', gridLength(grid)),
   };
   const { sources } = start.training;
-  const empty =
-    sources && !sources.onGrid ? (-EMPTY_TARGET * sources.brightness) / Math.max(1, psfWidth(start.psf)) ** 2 : 0;
+  const empty = sources ? emptyTarget({ psf: start.psf, sources }) : 0;
   const load = ({ observed, truth }: FramePairs): void => {
     const targets = truth.map((value) => value || empty);
     job.gpu.write(buffers.observed, toGrid(grid, observed, 1 / start.scale));
@@ -92,6 +91,11 @@ export async function* trainBd2n2(
       training: { ...start.training, steps: step, frames, loss: meanSquaredError },
     };
   }
+}
+
+/** What BD²N² aims for where there is no source. */
+export function emptyTarget({ psf, sources }: Pick<Scene, 'psf' | 'sources'>): number {
+  return sources.onGrid ? 0 : (-EMPTY_TARGET * sources.brightness) / Math.max(1, psfWidth(psf)) ** 2;
 }
 
 /** After step `from`, a running average evens out the luck of the last few batches. */
