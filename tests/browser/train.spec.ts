@@ -105,6 +105,9 @@ test('the shelf takes dropped models, outlasts a reload, and loses nothing when 
   context,
   baseURL,
 }) => {
+  // Room for the small model and not for the large one.
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 60_000 });
   await page.goto('/');
   await app.select('Train');
   await app.drop(textFile('junk.safetensors', 'junk'), MODELS.bd2n2);
@@ -116,8 +119,6 @@ test('the shelf takes dropped models, outlasts a reload, and loses nothing when 
   await expect(mine).toBeVisible();
   await expectAccessible(page);
 
-  const devtools = await context.newCDPSession(page);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 1 });
   await page.reload();
   await app.select('Train');
   await app.drop(MODELS.drnn);

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { LEARNED_METHODS } from '../../src/core/model.ts';
 import { train, untrainedModel } from '../../src/engine/training.ts';
+import { keepingBest } from '../../src/methods/drnn/training-loop.ts';
 import { hessianFree } from '../../src/optimizers/hessian-free.ts';
 import { useGpu } from '../support/gpu.ts';
 
@@ -41,6 +42,27 @@ test('DRNN at a rate that blows it up goes back, cuts the rate, and still learns
   expect(models.at(-1).training.loss).toBeLessThan(0.7 * models[0].training.loss);
   for (const { layers } of models) expect(layers.every(({ weight }) => weight.every(Number.isFinite))).toBe(true);
 });
+
+test.each([Number.NaN, 1e9])(
+  'a DRNN whose weights reach %f is rolled back, however good its loss looks',
+  async (norm) => {
+    let steps = 0;
+    const snapshot = { save: vi.fn(), restore: vi.fn() };
+    const trainer = {
+      step: async () => steps++,
+      squaredNorm: async () => (steps ? norm : 1),
+      heldOutLoss: async () => (steps ? 0.5 : 1),
+      snapshot,
+    };
+    const { value } = await keepingBest(
+      trainer,
+      { layers: 'start', steps: 0, rate: 1 },
+      { steps: 2, checkpoints: 2 },
+    ).next();
+    expect(value).toMatchObject({ layers: 'start', loss: 1, rate: 0.1 });
+    expect([snapshot.save.mock.calls.length, snapshot.restore.mock.calls.length]).toEqual([1, 1]);
+  },
+);
 
 /** ½‖x − 1‖², which `fault` spoils where it likes. */
 async function descend(fault, steps = 8) {

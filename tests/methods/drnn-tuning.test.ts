@@ -134,6 +134,7 @@ test('under a limit of time the schedule runs its whole course by the clock', as
   const trainer = {
     step: async (_, progress) => void clock.mockReturnValue(250 * seen.push(progress)),
     heldOutLoss: async () => 1,
+    squaredNorm: async () => 1,
     snapshot: { save() {} },
   };
   const budget = { steps: Number.POSITIVE_INFINITY, seconds: 2, checkpoints: 2 };

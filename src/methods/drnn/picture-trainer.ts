@@ -36,6 +36,7 @@ export function createPictureTrainer(
 ): Trainer & { state: GPUBuffer[] } {
   const { layout, parameters, gradient, targets: errors, prepare, forward, backward } = learner;
   const dot = createDot(arena, errors.size / 4);
+  const dotOfParameters = createDot(arena, parameters.size / 4);
   const objective: Objective = {
     parameters,
     gradient,
@@ -46,6 +47,7 @@ export function createPictureTrainer(
   return {
     state: optimizer.state,
     snapshot: createSnapshot(arena, [parameters, ...optimizer.state]),
+    squaredNorm: () => dotOfParameters(job, parameters, parameters),
     layers: learner.layers,
     step: async (index, progress, rate) => {
       await learner.draw('training', index);

@@ -11,6 +11,7 @@ import { download } from '../../gpu/transfer.ts';
 import { gridUniform, toGrid } from '../../operators/grid.ts';
 import { adamStep } from '../../optimizers/adam.ts';
 import { createSnapshot } from '../../optimizers/snapshot.ts';
+import { createDot } from '../../optimizers/vectors.ts';
 import { trainingDensity } from '../../simulate/training-pairs.ts';
 import { type Backpropagation, createBackpropagation } from './backpropagation.ts';
 import { extractPatches } from './extract.ts';
@@ -107,6 +108,7 @@ export async function* trainDrnn(
     return (dot(errors, errors) * start.scale ** 2) / (HELD_OUT.patches * block * block);
   };
 
+  const dotOfParameters = createDot(arena, layout.length);
   let scheduledFor = rate;
   const trainer: Trainer = {
     step: (_index, _progress, peak) => {
@@ -115,6 +117,7 @@ export async function* trainDrnn(
       return job.run(step);
     },
     snapshot: createSnapshot(arena, [parameters, ...adam.moments]),
+    squaredNorm: () => dotOfParameters(job, parameters, parameters),
     heldOutLoss,
     layers: async () => unflatten(await download(gpu, parameters, layout.length), start.layers),
   };

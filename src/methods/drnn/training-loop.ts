@@ -9,6 +9,8 @@ export interface Trainer {
   /** Of the parameters and the optimizer's moments. */
   snapshot: Snapshot;
   heldOutLoss(): Promise<number>;
+  /** Of the parameters. */
+  squaredNorm(): Promise<number>;
   /** The network as it stands. */
   layers(): Promise<DenseLayer[]>;
 }
@@ -32,8 +34,11 @@ export interface Progress {
 }
 
 const WARM_UP_SHARE = 0.03;
-/** A held-out loss this many times the best is no passing bump. */
-const DIVERGED = { timesBest: 10, rateCut: 0.1 };
+/**
+ * A held-out loss this many times the best is no passing bump. The loss alone does not tell, because some adapters'
+ * max() drops a NaN, and a ruined network then gives zeros. So the weights must not have leapt either.
+ */
+const DIVERGED = { timesBest: 10, timesSquaredNorm: 1e4, rateCut: 0.1 };
 
 /** A short rise, then a straight fall to zero. */
 export function scheduled(peakRate: number, progress: number): number {
@@ -52,6 +57,7 @@ export async function* keepingBest(
   const began = performance.now();
   let best = { layers: start.layers, loss: start.loss ?? (await trainer.heldOutLoss()) };
   let { steps, rate } = start;
+  let goodNorm = await trainer.squaredNorm();
   trainer.snapshot.save();
   const before = steps / mostSteps;
   const byTime = (): number => before + ((1 - before) * (performance.now() - began)) / (1000 * seconds);
@@ -63,10 +69,13 @@ export async function* keepingBest(
       await trainer.step(steps, Math.min(1, Math.max((steps + 0.5) / mostSteps, byTime())), rate);
       done = ++steps >= mostSteps || byTime() >= 1;
     } while (!done && steps < until && byTime() < timeFrom + 1 / checkpoints);
-    const loss = await trainer.heldOutLoss();
+    const norm = await trainer.squaredNorm();
+    const loss = norm <= DIVERGED.timesSquaredNorm * goodNorm ? await trainer.heldOutLoss() : Number.NaN;
     if (loss < best.loss) best = { layers: await trainer.layers(), loss };
-    if (loss <= DIVERGED.timesBest * best.loss) trainer.snapshot.save();
-    else {
+    if (loss <= DIVERGED.timesBest * best.loss) {
+      goodNorm = norm;
+      trainer.snapshot.save();
+    } else {
       trainer.snapshot.restore();
       rate = significant(rate * DIVERGED.rateCut);
     }
