@@ -130,9 +130,9 @@ function Handle({ label, at, axis, across, up, limits, step, colour, onChange }:
       tabIndex={0}
       aria-label={label}
       aria-orientation={axis === 'x' ? 'horizontal' : 'vertical'}
-      aria-valuenow={significant(at[axis], 4)}
-      aria-valuemin={limits[0]}
-      aria-valuemax={limits[1]}
+      aria-valuenow={Math.abs(at[axis]) < 1e-6 * step ? 0 : significant(at[axis], 4)}
+      aria-valuemin={significant(limits[0], 4)}
+      aria-valuemax={significant(limits[1], 4)}
       style={{ left: percent(at.x, across), bottom: percent(at.y, up), color: `var(--${colour})` }}
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={drag}

@@ -3,6 +3,7 @@ import { type CSSProperties, memo, type PointerEvent, type ReactNode, useEffect 
 import { UNROLLED_METHODS } from '../../src/core/unrolling.ts';
 import type { Posed, Run } from '../../src/engine/unroll/api.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { frameMilliseconds } from '../ui/motion.ts';
 import { firstLayerOf, goToLayer, layerOf, stepLayer, togglePlaying, useShow } from './actions.ts';
 import { reachOf } from './activation-editor.tsx';
 import { MethodName } from './controls.tsx';
@@ -13,7 +14,7 @@ import type { Recording } from './recording.ts';
 import { StepButton } from './step-button.tsx';
 import { useUnroll } from './unroll-state.ts';
 
-const LAYER_MS = { usual: 350, reducedMotion: 1200 };
+const LAYER_MS = 350;
 /** With more layers than this, only every fourth has its number. */
 const MOST_NUMBERED = 32;
 
@@ -30,8 +31,7 @@ export function Filmstrip({ recording: { posed, runs } }: { recording: Recording
   useEffect(() => {
     if (!playing) return undefined;
     if (layer >= layers) return useShow.setState({ playing: false });
-    const pace = matchMedia('(prefers-reduced-motion: reduce)').matches ? 'reducedMotion' : 'usual';
-    const timer = setTimeout(() => useUnroll.setState({ layer: layer + 1 }), LAYER_MS[pace]);
+    const timer = setTimeout(() => useUnroll.setState({ layer: layer + 1 }), frameMilliseconds(LAYER_MS));
     return () => clearTimeout(timer);
   }, [playing, layer, layers]);
 

@@ -1,9 +1,12 @@
 import { expect, type Page } from '@playwright/test';
-import { readModelFile } from '../../src/formats/model-file.ts';
+import { encodeModel, readModelFile } from '../../src/formats/model-file.ts';
 import { loseDeviceAt } from '../support/frail-gpu.ts';
+import { randomDrnnLayers } from '../support/inputs.ts';
 import { type App, test } from './app.ts';
 import { decibelsOf, expectAccessible, figure, pixelsOf, settled } from './figures.ts';
 import { MODELS, TRUTH, textFile, tiffFile } from './files.ts';
+
+const read = (bytes) => readModelFile(new File([bytes], 'model'));
 
 function entry(page: Page, name: string) {
   return page.getByRole('listitem', { name, exact: true });
@@ -91,7 +94,7 @@ test('DRNN at a wild rate rolls back and says so, and a run is not discarded una
   await app.button('Reset').click();
   await expectRun(page, 'Paused', '2 of 40');
   const { bytes } = await app.downloaded(() => app.button('Download').click());
-  const model = await readModelFile(new File([bytes], 'model'));
+  const model = await read(bytes);
   expect(model).toMatchObject({ method: 'drnn', training: { steps: 2, plannedSteps: 40, rate: 10 } });
   await app.button('Reset').click();
   await expect(page.getByText('Train a network for movie.tif')).toBeVisible();
@@ -107,7 +110,7 @@ test('the shelf takes dropped models, outlasts a reload, and loses nothing when 
 }) => {
   // Room for the small model and not for the large one.
   const devtools = await context.newCDPSession(page);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 60_000 });
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 1_000_000 });
   await page.goto('/');
   await app.select('Train');
   await app.drop(textFile('junk.safetensors', 'junk'), MODELS.bd2n2);
@@ -121,11 +124,11 @@ test('the shelf takes dropped models, outlasts a reload, and loses nothing when 
 
   await page.reload();
   await app.select('Train');
-  await app.drop(MODELS.drnn);
+  const large = { ...(await read(MODELS.drnn.bytes)), layers: randomDrnnLayers([121, 600, 600, 9]) };
+  await app.pick('Add a model…', { name: 'large.safetensors', bytes: encodeModel(large) });
   await expect(page.getByText(/storage is full/)).toBeVisible();
   await expect(page.getByRole('region', { name: 'Shelf' }).getByRole('listitem')).toHaveCount(1);
   const { bytes } = await app.downloaded(() => mine.getByRole('button', { name: 'Download' }).click());
-  const read = (contents) => readModelFile(new File([contents], 'model'));
   expect(await read(bytes)).toEqual(await read(MODELS.bd2n2.bytes));
 
   await mine.getByRole('button', { name: 'Delete' }).click();
