@@ -5,7 +5,7 @@ import { createRoot } from 'react-dom/client';
 import { startFromAddress } from './links/address-bar.ts';
 import { App } from './shell/app.tsx';
 
-void startFromAddress();
+startFromAddress();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -10,7 +10,7 @@ import { currentLink } from './links.ts';
 const REST_MS = 350;
 
 /** Starts the session from the page's address, and from then on keeps each in step with the other. */
-export async function startFromAddress(): Promise<void> {
+export function startFromAddress(): void {
   window.addEventListener('hashchange', () => location.hash && void follow(location.hash, false));
   // Until something changes, a plain address stays plain, so that a bookmark of it does not pin today's defaults.
   const untouched = location.hash ? undefined : fragmentNow();
@@ -28,7 +28,8 @@ export async function startFromAddress(): Promise<void> {
     if (isIdle && location.hash === before && fragment !== (before || first)) history.replaceState(null, '', fragment);
   });
   for (const store of [useSession, useFollowing]) store.subscribe(update);
-  await (location.hash ? follow(location.hash, true) : startSession());
+  void startSession();
+  if (location.hash) void follow(location.hash, true);
 }
 
 /** An address must never stand for another state than the one on screen. */

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { messageOf } from '../../src/core/errors.ts';
 import type { SampleId } from '../../src/engine/api.ts';
 import { tell } from '../shell/messages.ts';
-import { openSample, startSession } from '../shell/open.ts';
+import { openSample } from '../shell/open.ts';
 import { useSession } from '../shell/session.ts';
 import { ADAPTERS, showsStack } from './adapter.ts';
 import { linkOf } from './link-text.ts';
@@ -15,14 +15,16 @@ export const useFollowing = create(() => ({ count: 0 }));
 /** A link that cannot be read changes nothing. `isFirst` is for the link that the page was loaded with. */
 export function follow(fragment: string, isFirst: boolean): Promise<void> {
   return whileHidden(async () => {
-    let hasEngine = !isFirst;
+    const { loading } = useSession.getState();
     try {
       const link = await linkOf(fragment);
       const { adapter } = await ADAPTERS[link.workspace]();
       const state = link.state === undefined ? undefined : checkedState(link, adapter);
       if (state?.session) {
-        hasEngine = true;
-        if (!(await opened(state.session.sample))) return;
+        // Files that were dropped while the link was being read come first.
+        const now = useSession.getState();
+        const isOvertaken = (now.loading ?? loading) !== loading || (isFirst && typeof now.inputs.stack !== 'string');
+        if (isOvertaken || !(await opened(state.session.sample))) return;
         writeSession(state.session);
       }
       if (state) adapter.write(state.own, useSession.getState().stack);
@@ -30,7 +32,6 @@ export function follow(fragment: string, isFirst: boolean): Promise<void> {
     } catch (error) {
       tell('error', `${messageOf(error)} ${isFirst ? 'Here is a fresh start instead.' : 'It was not followed.'}`);
     }
-    if (!hasEngine) void startSession();
   });
 }
 

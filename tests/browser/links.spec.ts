@@ -78,7 +78,7 @@ test('links lead to Unroll, Train and Localize', async ({ app, page }) => {
   await expect(app.field('Line width')).toHaveValue('200');
   await expect(app.panel('FISTA')).toBeVisible();
   await expect(page.locator('.panel')).toHaveCount(2);
-  await expect(app.field('Last frame')).toHaveValue('4');
+  await expect(page.getByText('frames 1 to 4')).toBeVisible();
 });
 
 test('a link from a newer version starts afresh, and the user’s files never reach the address', async ({
@@ -97,4 +97,17 @@ test('a link from a newer version starts afresh, and the user’s files never re
   await expect(app.button('Start this sample afresh')).toBeDisabled();
   await app.button('Copy a link to this').click();
   await expect(page.getByText('Your files never go into a link.')).toBeVisible();
+});
+
+test('files that are dropped while a link is being read are not replaced by its sample', async ({ app, page }) => {
+  let release = (): void => undefined;
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route('**/compare-link-*.js', (route) => held.then(() => route.continue()));
+  await page.goto(stored('Compare'), { waitUntil: 'commit' });
+  await app.drop(await tiffFile('movie.tif'), MODELS.bd2n2, MODELS.drnn);
+  release();
+  await expect(page).toHaveURL('/#v1/compare');
+  await expect(page.getByRole('heading', { name: 'movie.tif' })).toBeVisible();
 });

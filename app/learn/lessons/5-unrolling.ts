@@ -201,6 +201,7 @@ const train = step({
               'BD²N²',
               evenly(0, TRAINING_STEPS).map((taken) => results[taken]?.psnr ?? null),
             ),
+            curve('bd2n2', 'Now', [results[steps].psnr], { x: [steps], shape: 'points', width: 8 }),
             curve('fista', 'FISTA', Array(TRAINING_STEPS + 1).fill(best)),
           ],
         },
