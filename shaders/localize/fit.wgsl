@@ -1,16 +1,18 @@
 // The joint fit of a small group of emitters, with all others held still: Gauss-Newton on the posterior under
 // shot noise, and Laplace's estimate of the evidence, by which groups of different sizes are compared.
 //
-// The unknowns are a shift of the background, and then each emitter's log brightness, log width, x and y. The last
-// emitter is the one that the fit is about, so the end of the Cholesky factor gives its marginal covariance.
-// Constants: GROUP emitters, UNKNOWNS = 4 GROUP + 1, and SIDE, the most pixels across the window.
+// The unknowns are a shift of the background, the stretch that the group's spots share, and then each emitter's log
+// brightness, log width, x and y. Without the stretch, any bright spot that is not quite round would be split.
+// The last emitter is the one that the fit is about, so the end of the Cholesky factor gives its marginal covariance.
+// Constants: GROUP emitters, UNKNOWNS = 4 GROUP + 3, and SIDE, the most pixels across the window.
 
 alias Group = array<Emitter, GROUP>;
 alias Vector = array<f32, UNKNOWNS>;
 
 struct Fit {
   group: Group,
-  shift: f32,
+  // The shift, and the stretch.
+  nuisances: vec3f,
   // Minus the logarithm of the posterior density, and of the evidence.
   loss: f32,
   cost: f32,
@@ -19,10 +21,19 @@ struct Fit {
   corner: mat4x4f,
 }
 
-// The pixels around the group: what the other emitters leave of the signal, and their light with the background.
-var<private> window: array<vec2f, SIDE * SIDE>;
+struct Seen {
+  // What the other emitters leave of the signal.
+  signal: f32,
+  // Their light with the background, and the trust in this pixel, in half precision.
+  rest: u32,
+}
+
+// The pixels around the group.
+var<private> window: array<Seen, SIDE * SIDE>;
 var<private> corner: vec2i;
 var<private> size: vec2i;
+// An emitter whose middle is saturated or beyond the edge must not outgrow all that is seen of it.
+var<private> most_brightness: f32;
 
 const ITERATIONS = 8;
 const SHIFT_DEVIATION = 0.25;
@@ -53,32 +64,45 @@ fn evaluate(fit: ptr<function, Fit>, step: ptr<function, Vector>) -> f32 {
     sharpness[k] = exp(-2.0 * fit.group[k].log_width);
     heights[k] = fit.group[k].brightness * sharpness[k] / TAU;
   }
-  var loss = 0.5 * fit.shift * fit.shift / (SHIFT_DEVIATION * SHIFT_DEVIATION);
+  let stretch = fit.nuisances.yz;
+  let swelling = stretch * inverseSqrt(1.0 + dot(stretch, stretch));
+  let strays = fit.nuisances - vec3f(0.0, prior.stretch);
+  let firmness = pow(vec3f(SHIFT_DEVIATION, vec2f(prior.stretch_deviation)), vec3f(-2.0));
+  var loss = 0.5 * dot(strays, firmness * strays);
   var squares = 0.0;
-  gradient[0] = fit.shift / (SHIFT_DEVIATION * SHIFT_DEVIATION);
-  curvature[0] = 1.0 / (SHIFT_DEVIATION * SHIFT_DEVIATION);
+  for (var r = 0; r < 3; r++) { // unroll
+    gradient[r] = firmness[r] * strays[r];
+    curvature[r * (r + 3) / 2] = firmness[r];
+  }
 
   for (var i = 0; i < size.x * size.y; i++) {
     let pixel = vec2f(corner + vec2i(i % size.x, i / size.x));
     var slopes: Vector;
-    slopes[0] = 1.0;
-    var expected = fit.shift;
+    var expected = fit.nuisances.x;
+    var moments = vec3f();
     for (var k = 0; k < GROUP; k++) { // unroll
       let offset = pixel - fit.group[k].place;
-      let spread = sharpness[k] * dot(offset, offset);
-      let light = heights[k] * exp(-0.5 * min(spread, 60.0));
-      expected += light;
-      slopes[4 * k + 1] = light;
-      slopes[4 * k + 2] = light * (spread - 2.0);
-      slopes[4 * k + 3] = light * sharpness[k] * offset.x;
-      slopes[4 * k + 4] = light * sharpness[k] * offset.y;
+      let pull = sharpness[k] * squeezed(offset, stretch);
+      let spread = dot(offset, pull);
+      let light = heights[k] * shape(spread);
+      expected += light.x;
+      slopes[4 * k + 3] = light.x;
+      slopes[4 * k + 4] = light.y * spread - 2.0 * light.x;
+      slopes[4 * k + 5] = light.y * pull.x;
+      slopes[4 * k + 6] = light.y * pull.y;
+      moments += light.y * sharpness[k] * offset.xyx * offset.xyy;
     }
-    let seen = window[i];
-    let error = expected - seen.x;
-    let own_variance = variance_at(seen.x + seen.y);
-    let weight = 1.0 / variance_at(expected + seen.y);
-    loss += error * error / own_variance * skew(1.0 / (weight * own_variance) - 1.0);
-    squares += error * error;
+    slopes[0] = 1.0;
+    slopes[1] = 0.5 * (moments.x - moments.y - swelling.x * (moments.x + moments.y));
+    slopes[2] = moments.z - 0.5 * swelling.y * (moments.x + moments.y);
+    let rest = unpack2x16float(window[i].rest);
+    let error = expected - window[i].signal;
+    let own_variance = variance_at(window[i].signal + rest.x);
+    let variance = variance_at(expected + rest.x);
+    let belief = believed(rest.y, -error);
+    let weight = belief / variance;
+    loss += belief * error * error / own_variance * skew(variance / own_variance - 1.0);
+    squares += f32(belief > 0.0) * error * error;
     for (var r = 0; r < UNKNOWNS; r++) { // unroll
       let weighted = weight * slopes[r];
       gradient[r] += weighted * error;
@@ -97,13 +121,13 @@ fn evaluate(fit: ptr<function, Fit>, step: ptr<function, Vector>) -> f32 {
       let wide = (fit.group[k].log_width - prior.log_width) / prior.width_deviation;
       loss += bright.x + 0.5 * wide * wide;
       cost += log(prior.width_deviation / (TAU * prior.density));
-      gradient[4 * k + 1] += bright.y;
-      gradient[4 * k + 2] += wide / prior.width_deviation;
+      gradient[4 * k + 3] += bright.y;
+      gradient[4 * k + 4] += wide / prior.width_deviation;
       // However faint, a spot's place is no vaguer than its width: beyond that the quadratic model does not hold.
       stiffness = vec4f(bright.z, 1.0 / (prior.width_deviation * prior.width_deviation), vec2f(sharpness[k]));
     }
     for (var j = 0; j < 4; j++) { // unroll
-      curvature[(4 * k + 1 + j) * (4 * k + 4 + j) / 2] += stiffness[j];
+      curvature[(4 * k + 3 + j) * (4 * k + 6 + j) / 2] += stiffness[j];
     }
   }
 
@@ -136,7 +160,7 @@ fn evaluate(fit: ptr<function, Fit>, step: ptr<function, Vector>) -> f32 {
     step[r] = -gradient[r] * curvature[r * (r + 3) / 2];
   }
   for (var r = 0; r < 4; r++) { // unroll
-    const at = (4 * LAST + 1 + r) * (4 * LAST + 2 + r) / 2 + 4 * LAST + 1;
+    const at = (4 * LAST + 3 + r) * (4 * LAST + 4 + r) / 2 + 4 * LAST + 3;
     fit.corner[r][r] = 1.0 / curvature[at + r];
     for (var c = 0; c < r; c++) { // unroll
       fit.corner[r][c] = curvature[at + c];
@@ -150,27 +174,27 @@ fn evaluate(fit: ptr<function, Fit>, step: ptr<function, Vector>) -> f32 {
 
 fn moved(start: Fit, step: Vector, share: f32) -> Fit {
   var fit = start;
-  fit.shift += share * step[0];
+  fit.nuisances += share * vec3f(step[0], step[1], step[2]);
   for (var k = 0; k < GROUP; k++) { // unroll
-    fit.group[k].brightness *= exp(share * step[4 * k + 1]);
-    fit.group[k].log_width += share * step[4 * k + 2];
-    fit.group[k].place += share * vec2f(step[4 * k + 3], step[4 * k + 4]);
+    fit.group[k].brightness = min(fit.group[k].brightness * exp(share * step[4 * k + 3]), most_brightness);
+    fit.group[k].log_width += share * step[4 * k + 4];
+    fit.group[k].place += share * vec2f(step[4 * k + 5], step[4 * k + 6]);
   }
   return fit;
 }
 
-// The share of a step that changes no brightness or place by more than the quadratic model can be trusted with.
+// The share of a step that changes no unknown by more than the quadratic model can be trusted with.
 fn trusted_share(step: Vector) -> f32 {
-  var most = 1.0;
+  var most = max(1.0, 2.0 * length(vec2f(step[1], step[2])));
   for (var k = 0; k < GROUP; k++) { // unroll
-    let distance = length(vec2f(step[4 * k + 3], step[4 * k + 4])) * exp(-prior.log_width);
-    most = max(most, max(max(abs(step[4 * k + 1]), 4.0 * abs(step[4 * k + 2])), 1.6 * distance));
+    let distance = length(vec2f(step[4 * k + 5], step[4 * k + 6])) * exp(-prior.log_width);
+    most = max(most, max(max(abs(step[4 * k + 3]), 4.0 * abs(step[4 * k + 4])), 1.6 * distance));
   }
   return 1.0 / most;
 }
 
-fn fitted(start: Group, shift: f32, iterations: i32) -> Fit {
-  var trial = Fit(start, shift, 0.0, 0.0, 0.0, mat4x4f());
+fn fitted(start: Group, nuisances: vec3f, iterations: i32) -> Fit {
+  var trial = Fit(start, nuisances, 0.0, 0.0, 0.0, mat4x4f());
   var best = trial;
   var best_step = Vector();
   var share = 1.0;

@@ -4,6 +4,7 @@
 @group(0) @binding(3) var<storage> model: array<i32>;
 @group(0) @binding(4) var<storage, read_write> pixels: array<vec2f>;
 @group(0) @binding(5) var<storage, read_write> cells: array<vec2f>;
+@group(0) @binding(6) var<storage> trust: array<f32>;
 
 // As much weight as this many pixels says that there is nothing to move.
 const DOUBT = 100.0;
@@ -21,7 +22,7 @@ fn main(thread: Thread) {
       if (!in_frame(pixel)) { continue; }
       let at = pixel_index(frame, pixel);
       let expected = f32(model[at]) / STEPS_PER_UNIT;
-      sums += vec2f(pixels[at].x - expected, 1.0) / variance_at(expected + pixels[at].y);
+      sums += max(trust[at], 0.0) * vec2f(pixels[at].x - expected, 1.0) / variance_at(expected + pixels[at].y);
     }
     cells[index] = sums;
   } else {

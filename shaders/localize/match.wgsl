@@ -3,6 +3,7 @@
 @group(0) @binding(3) var<storage> model: array<i32>;
 @group(0) @binding(4) var<storage> pixels: array<vec2f>;
 @group(0) @binding(5) var<storage, read_write> matches: array<f32>;
+@group(0) @binding(6) var<storage> trust: array<f32>;
 
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
@@ -18,7 +19,7 @@ fn main(thread: Thread) {
       let at = pixel_index(place.z, vec2i(x, y));
       let expected = f32(model[at]) / STEPS_PER_UNIT;
       let h = spot(unit, vec2i(x, y));
-      sums += h * vec2f(pixels[at].x - expected, h) / variance_at(expected + pixels[at].y);
+      sums += believed(trust[at], pixels[at].x - expected) * h * vec2f(pixels[at].x - expected, h) / variance_at(expected + pixels[at].y);
     }
   }
   matches[index] = select(0.0, sums.x / sums.y, sums.x > DEVIATIONS * sqrt(sums.y));

@@ -17,6 +17,8 @@ struct Row {
   slot: i32,
   background: f32,
   residual: f32,
+  // Halved, and packed so that a row is three vec4s.
+  stretch: u32,
 }
 
 @group(0) @binding(4) var<storage> model: array<i32>;
@@ -24,6 +26,7 @@ struct Row {
 @group(0) @binding(6) var<storage> tasks: Tasks;
 @group(0) @binding(7) var<storage, read_write> unsettled: array<u32>;
 @group(0) @binding(8) var<storage, read_write> rows: array<Row>;
+@group(0) @binding(9) var<storage> trust: array<f32>;
 
 // In widths of the PSF.
 const NEIGHBOURLY = 3.2;
@@ -84,13 +87,14 @@ fn open_window(frame: i32, members: Group) -> vec2f {
   for (var i = 0; i < size.x * size.y; i++) {
     let pixel = corner + vec2i(i % size.x, i / size.x);
     let at = pixel_index(frame, pixel);
+    most_brightness = max(most_brightness, 8.0 * TAU * exp(2.0 * prior.log_width) * (abs(pixels[at].x) + 1.0));
     var others = select(f32(model[at]) / STEPS_PER_UNIT, 0.0, NEIGHBOURS == 0);
     let offset = vec2f(pixel) - anchor.place;
-    stretch += (pixels[at].x - others) * spot(anchor, pixel) * vec2f(offset.x * offset.x - offset.y * offset.y, 2.0 * offset.x * offset.y);
+    stretch += max(trust[at], 0.0) * (pixels[at].x - others) * spot(anchor, pixel) * vec2f(offset.x * offset.x - offset.y * offset.y, 2.0 * offset.x * offset.y);
     for (var k = 0; k < GROUP; k++) { // unroll
       if (NEIGHBOURS > 0) { others -= spot(members[k], pixel); }
     }
-    window[i] = pixels[at] + vec2f(-others, others);
+    window[i] = Seen(pixels[at].x - others, pack2x16float(vec2f(clamp(pixels[at].y + others, -6e4, 6e4), trust[at])));
   }
   let angle = 0.5 * atan2(stretch.y, stretch.x);
   return vec2f(cos(angle), sin(angle));
@@ -140,6 +144,7 @@ fn settle(centre: vec3i, before: Group, after: Group, reshaped: bool) {
   var next = after;
   var waiting: array<u32, GROUP>;
   var stirred = reshaped;
+  let chain = unsettled[homes[LAST]] - 1;
   for (var k = 0; k < GROUP; k++) {
     if (homes[k] < 0) { continue; }
     waiting[k] = select(unsettled[homes[k]], 0u, k == LAST);
@@ -152,7 +157,7 @@ fn settle(centre: vec3i, before: Group, after: Group, reshaped: bool) {
     let slot = select(-1, free_slot(centre, next[k].place), next[k].brightness > 0.0);
     if (slot < 0) { continue; }
     slots[slot] = next[k];
-    unsettled[slot] = waiting[k] | u32(NEIGHBOURS > 0 && (reshaped || (stirred && k != LAST)));
+    unsettled[slot] = max(waiting[k], chain * u32(NEIGHBOURS > 0 && (reshaped || (stirred && k != LAST))));
     paint(centre.z, next[k], 1);
   }
 }
@@ -170,9 +175,9 @@ fn describe(task: i32, centre: vec3i, members: Group, fit: Fit) {
     variances += inverse[r] * inverse[r];
   }
   let inside = clamp(centre.xy, vec2i(), vec2i(grid.width, grid.height) - 1);
-  let background = pixels[pixel_index(centre.z, inside)].y + fit.shift;
+  let background = pixels[pixel_index(centre.z, inside)].y + fit.nuisances.x;
   let residual = sqrt(fit.squares / f32(max(size.x * size.y, 1)));
-  rows[task] = Row(members[LAST], variances, homes[LAST], background, residual);
+  rows[task] = Row(members[LAST], variances, homes[LAST], background, residual, pack2x16snorm(0.5 * fit.nuisances.yz));
 }
 
 @compute @workgroup_size(32)
@@ -184,14 +189,14 @@ fn main(thread: Thread) {
   let along = open_window(centre.z, members);
 
   let describing = tasks.describing != 0;
-  var plain = Fit(members, 0.0, 0.0, 0.0, 0.0, mat4x4f());
+  var plain = Fit(members, vec3f(0.0, prior.stretch), 0.0, 0.0, 0.0, mat4x4f());
   var best = plain;
   var chosen = 0;
   for (var choice = 0; choice < select(CHOICES, 1, describing); choice++) {
     var start = plain.group;
     if (choice == 1) { start = without_last(start); }
     if (choice == 2) { start = with_last_split(start, along); }
-    let fit = fitted(start, plain.shift, select(ITERATIONS, 1, describing));
+    let fit = fitted(start, plain.nuisances, select(ITERATIONS, 3, describing));
     if (choice == 0) { plain = fit; }
     // Going back and forth between equals would never end.
     if (choice == 0 || fit.cost < best.cost - 0.1) {

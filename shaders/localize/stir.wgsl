@@ -5,5 +5,5 @@
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
   let index = thread_index(thread, 128);
-  if (place_of(index).z < grid.frames) { unsettled[index] = u32(slots[index].brightness > 0.0); }
+  if (place_of(index).z < grid.frames) { unsettled[index] = LONGEST_CHAIN * u32(slots[index].brightness > 0.0); }
 }

@@ -12,6 +12,9 @@ const MIDDLE = { share: 0.45, deviations: -0.13 };
 /** A pixel whose quantiles lie further apart than this many times the noise's is too often lit to tell. */
 const CALM = 1.5;
 const SMOOTHING_IN_WIDTHS = 1.5;
+/** What stands this far above all that is wider than this radius is a bead. */
+const BEAD_IN_SIGMAS = 3;
+const BEAD_IN_WIDTHS = 2.5;
 /** The share of calm pixels nearby at which half of their evidence is taken. */
 const DOUBT = 0.1;
 
@@ -29,16 +32,26 @@ export function steadyLight(
   const signals = frames.map(
     (frame) => withoutBackground(background, { ...frame, values: new Float32Array(frame.values) }).values,
   );
+  const lows = new Float32Array(levels.length);
   const history = new Float32Array(frames.length);
   for (let pixel = 0; pixel < levels.length; pixel++) {
     for (let i = 0; i < history.length; i++) history[i] = signals[i][pixel];
     history.sort();
     const [low, middle] = [LOW, MIDDLE].map(({ share }) => history[Math.floor(share * history.length)]);
     const sigma = Math.sqrt(noise.sigma ** 2 + noise.gain * Math.max(0, low));
+    lows[pixel] = low - known[pixel] || 0;
     if (!(middle - low < CALM * (MIDDLE.deviations - LOW.deviations) * sigma)) continue;
     levels[pixel] = low - LOW.deviations * sigma - known[pixel];
     weights[pixel] = 1;
   }
+  // A bead does not blink either. It is narrow, and is left to be fitted.
+  const broad = [Math.min, Math.max].reduce(
+    (values, pick) =>
+      filtered(values, width, Math.ceil(BEAD_IN_WIDTHS * spotWidth), (so, value) => pick(so ?? value, value)),
+    lows as Float32Array,
+  );
+  for (let pixel = 0; pixel < levels.length; pixel++)
+    if (lows[pixel] - broad[pixel] > BEAD_IN_SIGMAS * noise.sigma) levels[pixel] = weights[pixel] = 0;
   const [sums, totals] = [levels, weights].map((values) => smoothed(values, width, SMOOTHING_IN_WIDTHS * spotWidth));
   return sums.map((sum, pixel) => (sum * totals[pixel]) / (totals[pixel] ** 2 + DOUBT ** 2));
 }
@@ -50,13 +63,24 @@ function smoothed(values: Float32Array, width: number, sigma: number): Float32Ar
     { length: 2 * reach + 1 },
     (_, i) => gaussian(i - reach, sigma) / (sigma * Math.sqrt(2 * Math.PI)),
   );
+  return filtered(values, width, reach, (sum = 0, value, offset) => sum + taps[offset + reach] * value);
+}
+
+/** Folds each pixel's neighbours within `reach` into one value: across, and then down. */
+function filtered(
+  values: Float32Array,
+  width: number,
+  reach: number,
+  fold: (soFar: number | undefined, value: number, offset: number) => number,
+): Float32Array {
   const along = (input: Float32Array, step: number, length: number): Float32Array =>
     input.map((_, pixel) => {
       const place = Math.floor(pixel / step) % length;
-      let sum = 0;
-      for (let i = Math.max(-reach, -place); i <= Math.min(reach, length - 1 - place); i++)
-        sum += taps[i + reach] * input[pixel + i * step];
-      return sum;
+      const first = Math.max(-reach, -place);
+      let result = fold(undefined, input[pixel + first * step], first);
+      for (let i = first + 1; i <= Math.min(reach, length - 1 - place); i++)
+        result = fold(result, input[pixel + i * step], i);
+      return result;
     });
   return along(along(values, 1, width), width, values.length / width);
 }

@@ -124,24 +124,27 @@ async function localize(paths: string[], options: Options): Promise<void> {
   const batches: Localizations[] = [];
   const bad = { frames: 0, spots: 0 };
   await withJob(async (job) => {
-    const calibration = await calibrateMovie(job, problem);
+    const calibration = await job.retrying((job) => calibrateMovie(job, problem));
     const { values, notices } = describeMovie(problem, calibration, pixelSizeNm);
     for (const { label, text, origin } of values) say(`${label.padEnd(12)}${text} (${origin})`);
     sayNotices(notices);
     const camera = cameraFor(calibration.model, chosen.camera);
     const localizer = await withProgress('Training', (update) =>
-      localizerFor(job, problem, calibration, chosen, update),
+      job.retrying((job) => localizerFor(job, problem, calibration, chosen, update)),
     );
-    await withProgress('Localizing', async (update) => {
-      let done = 0;
-      for await (const batch of localizeStack(job, problem, calibration, localizer, range, chosen.region)) {
-        batches.push(tableOf(batch.spots, pixelSizeNm, camera));
-        bad.frames += batch.passedOver.frames;
-        bad.spots += batch.passedOver.spots;
-        done += batch.frames;
-        update(done, range.count);
-      }
-    });
+    let done = 0;
+    await withProgress('Localizing', (update) =>
+      job.retrying(async (job) => {
+        const rest = { first: range.first + done, count: range.count - done };
+        for await (const batch of localizeStack(job, problem, calibration, localizer, rest, chosen.region)) {
+          batches.push(tableOf(batch.spots, pixelSizeNm, camera));
+          bad.frames += batch.passedOver.frames;
+          bad.spots += batch.passedOver.spots;
+          done += batch.frames;
+          update(done, range.count);
+        }
+      }),
+    );
   });
   if (bad.frames + bad.spots > 0) say(`Passed over ${bad.frames} damaged or blank frames, and ${bad.spots} bad fits`);
   await finishTable(concatenateLocalizations(batches), { ...stack, pixelSizeNm }, range, truth?.table, {

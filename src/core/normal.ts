@@ -17,27 +17,27 @@ function shareBelow(distance: number, sigma: number): number {
 }
 
 /**
- * Makes a function that adds a round Gaussian, integrated over each pixel, to an image of `width` by `height`.
+ * Makes a function that adds a Gaussian, integrated over each pixel, to an image of `width` by `height`.
  * Lengths are in pixels from the image's outer corner. With a `sigma` of 0, all goes to one pixel.
  */
 export function gaussianPainter(
   values: Float32Array,
   width: number,
   height: number,
-): (x: number, y: number, sigma: number, total: number) => void {
+): (x: number, y: number, sigma: number, total: number, sigmaDown?: number) => void {
   const across = new Float64Array(width);
-  return (x, y, sigma, total) => {
+  return (x, y, sigma, total, sigmaDown = sigma) => {
     const reach = GAUSSIAN_REACH * sigma;
     const left = Math.max(0, Math.floor(x - reach));
     const right = Math.min(width - 1, Math.floor(x + reach));
-    const top = Math.max(0, Math.floor(y - reach));
-    const bottom = Math.min(height - 1, Math.floor(y + reach));
+    const top = Math.max(0, Math.floor(y - GAUSSIAN_REACH * sigmaDown));
+    const bottom = Math.min(height - 1, Math.floor(y + GAUSSIAN_REACH * sigmaDown));
     for (let i = left, before = shareBelow(left - x, sigma); i <= right; i++) {
       across[i] = shareBelow(i + 1 - x, sigma) - before;
       before += across[i];
     }
-    for (let j = top, before = shareBelow(top - y, sigma); j <= bottom; j++) {
-      const share = shareBelow(j + 1 - y, sigma) - before;
+    for (let j = top, before = shareBelow(top - y, sigmaDown); j <= bottom; j++) {
+      const share = shareBelow(j + 1 - y, sigmaDown) - before;
       before += share;
       for (let i = left; i <= right; i++) values[j * width + i] += total * share * across[i];
     }

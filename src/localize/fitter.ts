@@ -9,7 +9,9 @@ import measureSource from '../../shaders/localize/measure.wgsl?raw';
 import paintSource from '../../shaders/localize/paint.wgsl?raw';
 import plantSource from '../../shaders/localize/plant.wgsl?raw';
 import refineSource from '../../shaders/localize/refine.wgsl?raw';
+import repaintSource from '../../shaders/localize/repaint.wgsl?raw';
 import stirSource from '../../shaders/localize/stir.wgsl?raw';
+import trustSource from '../../shaders/localize/trust.wgsl?raw';
 import { type Arena, packUniform } from '../gpu/arena.ts';
 import type { Dispatch } from '../gpu/gpu.ts';
 import type { Job } from '../gpu/job.ts';
@@ -17,19 +19,23 @@ import type { Bindings, Shader } from '../gpu/shader.ts';
 import { Downloader, download } from '../gpu/transfer.ts';
 import type { FrameLoader } from '../operators/frames.ts';
 import { GRID_SOURCES, type Grid, gridLength, gridUniform, lineStart } from '../operators/grid.ts';
-import type { Spot, SpotModel } from './spot-model.ts';
+import type { FittedFrames } from './learn-profile.ts';
+import { PRIOR_CONSTANTS, PRIOR_WORDS, packPrior } from './prior.ts';
+import { type Spot, type SpotModel, usualBrightness } from './spot-model.ts';
 
 export interface FitterPlan {
   /** About the spots' width, which sizes the zones and windows. */
   width: number;
   /** Without it each spot is fitted alone, as single-emitter fitting does. */
   joint: boolean;
-  /** Point sources on the same grid, whose peaks are the first candidates. */
-  sources?: GPUBuffer;
+  /** Point sources on a grid `zoom` times finer, whose peaks are the first candidates. */
+  sources?: { buffer: GPUBuffer; zoom: number; softness: number };
 }
 
 export interface Fitter {
   setModel(model: SpotModel): void;
+  /** Keeps the emitters. */
+  changeModel(job: Job, model: SpotModel): Promise<void>;
   /** Drops all emitters, takes in what the loader holds now, and plants the first candidates. */
   begin(job: Job): Promise<void>;
   /** Fits, splits and removes emitters until they settle. */
@@ -40,14 +46,17 @@ export interface Fitter {
   spots(job: Job): Promise<Spot[]>;
   /** Over the frames of the batch. */
   meanBackground(): Promise<Float32Array>;
-  /** The counts that the emitters and the background make, frame after frame. */
-  expected(): Promise<Float32Array>;
+  frames(): Promise<FittedFrames>;
 }
 
 const NEIGHBOURS = 3;
 const MOST_ROUNDS = 40;
 /** In deviations of the matched filter. A joint fit judges its candidates; a single one does not. */
 const THRESHOLDS = { joint: 3.3, single: 5 };
+/** As a share of a dim molecule. The second looks find what is fainter. */
+const FAINTEST_SOURCE = 0.25;
+/** In widths. */
+const GLARE_REACH = 11;
 const ROW_FLOATS = 12;
 const MOST_DENSITY = 0.25;
 /** The model is summed in integers, so that taking a spot out undoes putting it in, in any order. */
@@ -69,9 +78,9 @@ export function createFitter(
     Object.fromEntries(Object.entries(sizes).map(([label, size]) => [label, arena.storage(label, size)]));
   const buffers: Record<string, GPUBuffer> = {
     grid: arena.uniform('grid', gridUniform(grid)),
-    prior: arena.uniform('prior', new Int32Array(12)),
+    prior: arena.uniform('prior', new Int32Array(PRIOR_WORDS)),
     units: arena.uniform('units', new Int32Array(4)),
-    ...storage({ slots: 4 * length, pixels: 2 * length, cells: 2 * cellCount, tasks: 2 + capacity }),
+    ...storage({ slots: 4 * length, pixels: 2 * length, trust: length, cells: 2 * cellCount, tasks: 2 + capacity }),
     ...storage({ model: length, next_model: length, unsettled: length, matches: length, rows: ROW_FLOATS * capacity }),
   };
   const kernel = (
@@ -83,7 +92,7 @@ export function createFitter(
     more?: Bindings,
   ): Dispatch =>
     gpu.bind(
-      { label, sources: [...GRID_SOURCES, ...own], constants: { STEPS_PER_UNIT, ...constants } },
+      { label, sources: [...GRID_SOURCES, ...own], constants: { STEPS_PER_UNIT, ...PRIOR_CONSTANTS, ...constants } },
       { ...buffers, ...more },
       threads / 128,
       cost,
@@ -98,6 +107,16 @@ export function createFitter(
     {},
     { signal: loader.values, background: map, drifts },
   );
+  const weigh = [true, false].map((ACROSS) =>
+    kernel(
+      'trust',
+      [emittersSource, trustSource],
+      length,
+      200 * length,
+      { ACROSS, REACH: Math.round(GLARE_REACH * width) },
+      { glare: buffers.matches },
+    ),
+  );
   const haze = [true, false].map((GATHER) =>
     kernel('haze', [emittersSource, hazeSource], GATHER ? cellCount : length, 300 * length, { GATHER, CELL }),
   );
@@ -105,13 +124,13 @@ export function createFitter(
     sparse: arena.uniform('scale', new Int32Array(4)),
     matched: arena.uniform('scale', packUniform([], [1, 0])),
   };
-  const plant = (picture: GPUBuffer, SPARSE: boolean): Dispatch =>
+  const plant = (picture: GPUBuffer, SPARSE: boolean, ZOOM = 1, REACH = 1): Dispatch =>
     kernel(
       'plant',
       [emittersSource, paintSource, plantSource],
       length,
       50 * length,
-      { SPARSE },
+      { SPARSE, ZOOM, REACH },
       { picture, scale: scales[SPARSE ? 'sparse' : 'matched'] },
     );
   const search = [
@@ -120,14 +139,15 @@ export function createFitter(
     }),
     plant(buffers.matches, false),
   ];
-  const firstSearch = sources ? [plant(sources, true)] : search;
+  const firstSearch = sources ? [plant(sources.buffer, true, sources.zoom, Math.round(2 * sources.softness))] : search;
   const [chooseSome, chooseEvery] = [false, true].map((EVERY) =>
     kernel('choose', [hashSource, emittersSource, chooseSource], length, 20 * length, { EVERY, ZONE }),
   );
   const GROUP = (joint ? NEIGHBOURS : 0) + 2;
   const SIDE = Math.ceil((joint ? 11 : 5.4) * width) + 2;
-  const sizes = { ZONE, GROUP, SIDE, UNKNOWNS: 4 * GROUP + 1, NEIGHBOURS: GROUP - 2, CHOICES: joint ? 3 : 1 };
+  const sizes = { ZONE, GROUP, SIDE, UNKNOWNS: 4 * GROUP + 3, NEIGHBOURS: GROUP - 2, CHOICES: joint ? 3 : 1 };
   const refine = kernel('refine', [emittersSource, paintSource, fitSource, refineSource], 0, 0, sizes);
+  const repaint = kernel('repaint', [emittersSource, paintSource, repaintSource], length, 50 * length);
   const stirring = kernel('stir', [emittersSource, stirSource], length, 10 * length);
   const [taskReader, rowReader] = [buffers.tasks, buffers.rows].map((buffer) => new Downloader(arena, buffer));
 
@@ -142,41 +162,39 @@ export function createFitter(
   };
   let model: SpotModel;
   let rounds = 0;
-  const inCounts = (valueAt: (index: number) => number): Float32Array => {
+  const observedOf = (valueAt: (index: number) => number): Float32Array => {
     const counts = new Float32Array(grid.width * grid.height * grid.frames);
     for (let line = 0; line < grid.height * grid.frames; line++) {
       const start = lineStart(grid, line);
-      for (let x = 0; x < grid.width; x++)
-        counts[line * grid.width + x] = model.level + model.noise.sigma * valueAt(start + x);
+      for (let x = 0; x < grid.width; x++) counts[line * grid.width + x] = valueAt(start + x);
     }
     return counts;
   };
+  const inCounts = (valueAt: (index: number) => number): Float32Array =>
+    observedOf((at) => model.level + model.noise.sigma * valueAt(at));
 
-  return {
+  const fitter: Fitter = {
     setModel(next) {
       model = next;
-      const { noise, level, brightness } = model;
-      const parts = (value: (part: SpotModel['brightness'][number]) => number): number[] => brightness.map(value);
-      const mixture = [
-        ...parts(({ share }) => share),
-        ...parts(({ mean }) => mean - Math.log(noise.sigma)),
-        ...parts(({ deviation }) => deviation),
-      ];
-      gpu.write(
-        buffers.prior,
-        packUniform(
-          [0, 0],
-          [...mixture, model.width.mean, model.width.deviation, model.density, noise.gain / noise.sigma],
-        ),
-      );
+      const { noise, level } = model;
+      gpu.write(buffers.prior, packPrior(model));
       gpu.write(buffers.units, packUniform([], [noise.sigma, level]));
-      // A spot this bright is 2.5 deviations of the matched filter.
-      gpu.write(scales.sparse, packUniform([], [noise.sigma, 2.5 * Math.sqrt(4 * Math.PI) * width]));
+      const usual = usualBrightness(model);
+      const faintest = Math.max(
+        THRESHOLDS.joint * Math.sqrt(4 * Math.PI) * width,
+        (FAINTEST_SOURCE * Math.exp(usual.mean - usual.deviation)) / noise.sigma,
+      );
+      gpu.write(scales.sparse, packUniform([], [noise.sigma, faintest]));
+    },
+    async changeModel(job, next) {
+      fitter.setModel(next);
+      gpu.overwrite(buffers.next_model);
+      await job.run([repaint]);
     },
     async begin(job) {
       rounds = 0;
       for (const name of ['slots', 'model', 'next_model', 'unsettled']) gpu.overwrite(buffers[name]);
-      await job.run([measure, ...firstSearch]);
+      await job.run([measure, ...weigh, ...firstSearch]);
     },
     async settle(job) {
       // Counted in whole stages, so that a frame draws the same lots whatever else is in its batch.
@@ -198,16 +216,23 @@ export function createFitter(
       for (let i = 0; i < levels.length; i++) means[i % means.length] += levels[i] / grid.frames;
       return means;
     },
-    async expected() {
+    async frames() {
       const pixels = await download(gpu, buffers.pixels, 2 * length);
       const light = new Int32Array((await download(gpu, buffers.next_model, length)).buffer);
-      return inCounts((at) => pixels[2 * at + 1] + light[at] / STEPS_PER_UNIT);
+      const trust = await download(gpu, buffers.trust, length);
+      return {
+        ...grid,
+        trust: observedOf((at) => Math.max(0, trust[at])),
+        observed: inCounts((at) => pixels[2 * at + 1] + pixels[2 * at]),
+        expected: inCounts((at) => pixels[2 * at + 1] + light[at] / STEPS_PER_UNIT),
+      };
     },
     async spots(job) {
       const count = await refineChosen(job, chooseEvery);
       if (count === 0) return [];
       const rows = await rowReader.download(ROW_FLOATS * count);
       const slots = new Int32Array(rows.buffer);
+      const halves = new Int16Array(rows.buffer);
       const frameLength = length / grid.frames;
       const { sigma } = model.noise;
       return Array.from({ length: count }, (_, i) => ROW_FLOATS * i)
@@ -218,10 +243,12 @@ export function createFitter(
           y: rows[at + 1],
           brightness: sigma * rows[at + 2],
           width: Math.exp(rows[at + 3]),
+          stretch: [halves[2 * at + 22] / 2 ** 14, halves[2 * at + 23] / 2 ** 14],
           variances: { brightness: rows[at + 4], width: rows[at + 5], place: (rows[at + 6] + rows[at + 7]) / 2 },
           background: model.level + sigma * rows[at + 9],
           residual: sigma * rows[at + 10],
         }));
     },
   };
+  return fitter;
 }

@@ -24,15 +24,21 @@ export interface Draw {
   batch?: number;
   /** The share of sources that are far brighter or dimmer than the rest. */
   oddShare?: number;
+  side?: number;
+  /** The truth is on a grid `zoom` times finer, with each source a Gaussian of σ `softness` cells. */
+  fine?: { zoom: number; softness: number };
 }
 
 /** Small frames like those of the scene, from sparser than it to denser. */
-export function trainingPairs(scene: Scene, { frames, seed, batch = 0, oddShare = 0 }: Draw): FramePairs {
-  const side = 8 * Math.round(clamp(5 * psfWidth(scene.psf), 8, 16));
-  const [observed, truth] = [0, 1].map(() => new Float32Array(side * side * frames));
+export function trainingPairs(scene: Scene, draw: Draw): FramePairs {
+  const { frames, seed, batch = 0, oddShare = 0, fine } = draw;
+  const zoom = fine?.zoom ?? 1;
+  const side = draw.side ?? 8 * Math.round(clamp(5 * psfWidth(scene.psf), 8, 16));
+  const [observed, truth] = [side, zoom * side].map((length) => new Float32Array(length * length * frames));
+  const finer = (place: number): number => zoom * place + (zoom - 1) / 2;
   for (let frame = 0; frame < frames; frame++) {
     const random = seededRandom(seed, 3, batch, frame);
-    const [blurred, sources] = [emptyPlane(side, side), emptyPlane(side, side)];
+    const [blurred, sources] = [emptyPlane(side, side), emptyPlane(zoom * side, zoom * side)];
     // The golden ratio spreads the densities evenly over any run of frames.
     const emitters = scatter(
       scene,
@@ -41,7 +47,9 @@ export function trainingPairs(scene: Scene, { frames, seed, batch = 0, oddShare 
       oddShare,
       random,
     );
-    addSources(sources, emitters);
+    const placed = emitters.map(({ x, y, brightness }) => ({ x: finer(x), y: finer(y), brightness }));
+    if (fine) addSpots(sources, placed, { kind: 'gaussian', sigma: fine.softness });
+    else addSources(sources, placed);
     addSpots(blurred, emitters, scene.psf);
     addNoise(blurred, scene.noise, random);
     const error = scene.sources.onGrid ? 0 : BACKGROUND_ERROR_IN_SIGMAS * scene.noise.sigma * random.normal();
@@ -49,7 +57,7 @@ export function trainingPairs(scene: Scene, { frames, seed, batch = 0, oddShare 
       blurred.values.map((value) => value + error),
       frame * side * side,
     );
-    truth.set(sources.values, frame * side * side);
+    truth.set(sources.values, frame * sources.values.length);
   }
   return { width: side, height: side, frames, observed, truth };
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { cholesky, solveCholesky } from '../../src/core/cholesky.ts';
 import { seededRandom } from '../../src/core/random.ts';
 import { createFitter } from '../../src/localize/fitter.ts';
+import { IDEAL_SHAPE } from '../../src/localize/spot-model.ts';
 import { createFrameLoader } from '../../src/operators/frames.ts';
 import { useGpu } from '../support/gpu.ts';
 
@@ -12,6 +13,9 @@ const core = { mean: Math.log(PHOTONS), deviation: 0.3 };
 const model = {
   noise: { sigma: Math.sqrt(BACKGROUND), gain: 1 },
   level: BACKGROUND,
+  saturation: null,
+  stretch: { mean: [0.1, -0.15], deviation: 0.05 },
+  profile: { kurtosis: -0.05, halo: IDEAL_SHAPE.profile.halo.map((_, knot) => (knot < 4 ? 0.015 : 0)) },
   width: { mean: Math.log(WIDTH), deviation: 0.05 },
   brightness: [
     { ...core, share: 0.5 },
@@ -21,13 +25,20 @@ const model = {
 };
 
 /** Each emitter is log brightness, log width, x and y. */
-function expectedCounts(unknowns, shift = 0) {
+function expectedCounts(unknowns, [shift, a, b] = [0, ...model.stretch.mean]) {
+  const { kurtosis, halo } = model.profile;
   return Float64Array.from({ length: SIDE * SIDE }, (_, i) => {
     let total = BACKGROUND + shift;
     for (let k = 0; k < unknowns.length; k += 4) {
       const [logBrightness, logWidth, x, y] = unknowns.slice(k, k + 4);
-      const [variance, squared] = [Math.exp(2 * logWidth), ((i % SIDE) - x) ** 2 + (Math.floor(i / SIDE) - y) ** 2];
-      total += Math.exp(logBrightness - squared / (2 * variance)) / (2 * Math.PI * variance);
+      const [variance, dx, dy] = [Math.exp(2 * logWidth), (i % SIDE) - x, Math.floor(i / SIDE) - y];
+      const s = (Math.hypot(1, a, b) * (dx * dx + dy * dy) - a * (dx * dx - dy * dy) - 2 * b * dx * dy) / variance;
+      const rings = halo.reduce(
+        (sum, value, knot) => sum + value * Math.max(0, 1 - Math.abs(2 * Math.sqrt(s) - 6 - knot)),
+        0,
+      );
+      const height = Math.exp(-s / 2) * (1 + kurtosis * (1 - 2 * s + (s * s) / 2)) + rings;
+      total += (Math.exp(logBrightness) * height) / (2 * Math.PI * variance);
     }
     return total;
   });
@@ -59,21 +70,25 @@ async function fitted(frames) {
   return fitter.spots(job);
 }
 
-/** The Poisson posterior's Newton step and covariance in float64, by finite differences. The background's shift is last. */
+/** The Poisson posterior's Newton step and covariance in float64, by finite differences. The shift and the stretch are last. */
 function oracle(frame, spots) {
   const own = spots.flatMap(({ brightness, width, x, y }) => [Math.log(brightness), Math.log(width), x, y]);
-  const unknowns = [...own, spots[0].background - BACKGROUND];
+  const unknowns = [...own, spots[0].background - BACKGROUND, ...spots[0].stretch];
   const n = unknowns.length;
   const inWindow = (place, axis) =>
     place >= Math.round(Math.min(...spots.map((spot) => spot[axis])) - 2.7 * WIDTH) &&
     place <= Math.round(Math.max(...spots.map((spot) => spot[axis])) + 2.7 * WIDTH);
   const seen = (values) => values.filter((_, i) => inWindow(i % SIDE, 'x') && inWindow(Math.floor(i / SIDE), 'y'));
-  const countsAt = (point) => seen(expectedCounts(point.slice(0, -1), point.at(-1)));
+  const countsAt = (point) => seen(expectedCounts(point.slice(0, -3), point.slice(-3)));
   const [counts, expected] = [seen(frame), countsAt(unknowns)];
   const slopes = unknowns.map((_, j) =>
     countsAt(unknowns.map((value, i) => value + (i === j ? 1e-6 : 0))).map((value, i) => (value - expected[i]) / 1e-6),
   );
-  const priors = [...own.map((_, j) => [core, model.width][j % 4]), { mean: 0, deviation: 0.25 * model.noise.sigma }];
+  const priors = [
+    ...own.map((_, j) => [core, model.width][j % 4]),
+    { mean: 0, deviation: 0.25 * model.noise.sigma },
+    ...model.stretch.mean.map((mean) => ({ mean, deviation: model.stretch.deviation })),
+  ];
   const precision = (j) => (priors[j] ? priors[j].deviation ** -2 : 0);
   const gradient = slopes.map((slope, j) =>
     slope.reduce(

@@ -1,9 +1,11 @@
 // A small movie of blinking molecules, through the localizer.
+
 import { joined } from '../../calibrate/sample.ts';
 import { DEFAULT_LOCALIZE_SETTINGS } from '../../core/localize-settings.ts';
 import { seededRandom } from '../../core/random.ts';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 import type { Job } from '../../gpu/job.ts';
+import { IDEAL_SHAPE } from '../../localize/spot-model.ts';
 import { addNoise, addSpots, emptyPlane } from '../../simulate/camera.ts';
 import { lazySource } from '../../simulate/lazy-source.ts';
 import { Dataset } from '../dataset.ts';
@@ -68,6 +70,8 @@ function knownCalibration({ side, lit, photons, background, sigma }: Blinking): 
     model: {
       noise: { sigma: Math.sqrt(background), gain: 1 },
       level: background,
+      saturation: null,
+      ...IDEAL_SHAPE,
       width: { mean: Math.log(sigma), deviation: 0.04 },
       brightness: [
         { share: 0.95, mean, deviation: 1.5 * SPREAD },

@@ -35,9 +35,10 @@ export async function* localizeStack(
   range: FrameRange,
   region?: Region | null,
 ): AsyncGenerator<LocalizedBatch> {
+  if (range.count === 0) return;
   const { info } = problem.source;
   const tiles = tilesFor(problem, region ?? wholeOf(info));
-  const batches = batchesOf(range, info, job.gpu.adapter.software ? 'cpu' : 'gpu');
+  const batches = batchesOf(range, info, job.gpu);
   const arena = new Arena(job.gpu);
   try {
     const plan = { size: tiles[0].region, frames: batches[0].count };

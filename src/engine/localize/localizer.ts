@@ -3,13 +3,13 @@ import type { LocalizeSettings } from '../../core/localize-settings.ts';
 import { psfWidth } from '../../core/psf.ts';
 import { significant } from '../../core/statistics.ts';
 import type { Job } from '../../gpu/job.ts';
-import type { Recipe } from '../../methods/restorer.ts';
-import { type SpikesProblem, tunedRecipe } from '../problem.ts';
-import { requestFor, train } from '../training.ts';
+import { type Finder, fistaFinder } from '../../localize/finder.ts';
+import { trainFinder } from '../../localize/train-finder.ts';
+import type { SpikesProblem } from '../problem.ts';
 import type { MovieCalibration } from './calibrate-movie.ts';
 
 /** Single-emitter fitting, or the peaks of a restoration, which a joint fit may then refine. Plain data. */
-export type Localizer = 'gaussian' | { finder: Recipe; refine: boolean };
+export type Localizer = 'gaussian' | { finder: Finder; refine: boolean };
 
 /** In pixels. The fit's windows grow with the square of it. */
 const MAX_WIDTH = 3.5;
@@ -25,15 +25,15 @@ export function checkLocalizable({ source, calibration }: SpikesProblem): void {
 /** For `bd2n2` this trains a network. It does not depend on `refine`, which may be changed afterwards. */
 export async function localizerFor(
   job: Job,
-  problem: SpikesProblem,
-  _calibration: MovieCalibration,
+  { settings }: SpikesProblem,
+  { model }: MovieCalibration,
   { method, refine }: Pick<LocalizeSettings, 'method' | 'refine'>,
   onTraining?: (done: number, total: number) => void,
 ): Promise<Localizer> {
   if (method === 'gaussian') return method;
-  if (method === 'fista') return { refine, finder: tunedRecipe(method, problem) };
-  const finder = await train(job, requestFor(method, problem), {
-    onProgress: ({ training }) => onTraining?.(training.steps, training.plannedSteps),
-  });
-  return { refine, finder };
+  const finder =
+    method === 'fista'
+      ? fistaFinder(model)
+      : await trainFinder(job, model, { seed: settings.seed, onProgress: onTraining });
+  return { finder, refine };
 }

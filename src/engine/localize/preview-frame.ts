@@ -38,7 +38,7 @@ export function previewFrame(
     for (const tile of isBlank(samples) ? [] : tiles) {
       const { region, kept } = tile;
       found.push((await localize(job, samples, tile)).spots);
-      const { values } = crop({ width: region.width, values: await fitter.expected() }, within(kept, region));
+      const { values } = crop({ width: region.width, values: (await fitter.frames()).expected }, within(kept, region));
       for (let y = 0; y < kept.height; y++)
         model.set(values.subarray(y * kept.width, (y + 1) * kept.width), (kept.top + y) * width + kept.left);
     }

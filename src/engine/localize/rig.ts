@@ -4,8 +4,8 @@ import { kernelOf, psfWidth } from '../../core/psf.ts';
 import type { Region, Samples } from '../../core/stack.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
+import { createFinderSolver, type Finder } from '../../localize/finder.ts';
 import { createFitter, type Fitter } from '../../localize/fitter.ts';
-import { createRestorer, type Recipe } from '../../methods/restorer.ts';
 import { createFrameLoader } from '../../operators/frames.ts';
 import { type Grid, gridFor } from '../../operators/grid.ts';
 import type { SpikesProblem } from '../problem.ts';
@@ -25,7 +25,7 @@ export interface RigPlan {
   frames: number;
   joint: boolean;
   /** Its peaks are the first candidates. Without it they are the peaks of the frame itself. */
-  finder?: Recipe;
+  finder?: Finder;
   /** Added to the survey's map of the background. */
   correction: Float32Array;
 }
@@ -37,8 +37,9 @@ export function createRig(arena: Arena, problem: SpikesProblem, plan: RigPlan): 
   const grid = gridFor(size, frames, kernelOf(psf));
   const loader = createFrameLoader(arena, grid, source.info.sampleType);
   const map = { ...source.info, values: background.map.map((level, i) => level + correction[i]) };
-  const restorer = finder && createRestorer(arena, grid, { values: loader.values }, finder);
-  const fitter = createFitter(arena, grid, loader, { width: psfWidth(psf), joint, sources: restorer?.estimate });
+  const solver = finder && createFinderSolver(arena, grid, loader.values, finder);
+  const sources = solver && { buffer: solver.estimate, ...finder.optics };
+  const fitter = createFitter(arena, grid, loader, { width: psfWidth(psf), joint, sources });
   let mapped: Region | undefined;
   return {
     grid,
@@ -47,7 +48,7 @@ export function createRig(arena: Arena, problem: SpikesProblem, plan: RigPlan): 
       if (window !== mapped) loader.setMap(crop(map, window).values);
       mapped = window;
       await loader.load(job, cut(samples, source.info, window), driftsOf(background, samples));
-      await restorer?.run(job);
+      await solver?.run(job);
       await fitter.begin(job);
     },
   };

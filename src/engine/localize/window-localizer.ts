@@ -4,7 +4,7 @@ import type { Region, Samples, StackInfo } from '../../core/stack.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import type { Fitter } from '../../localize/fitter.ts';
-import type { Spot, SpotModel } from '../../localize/spot-model.ts';
+import { IDEAL_SHAPE, type Spot, type SpotModel } from '../../localize/spot-model.ts';
 import type { SpikesProblem } from '../problem.ts';
 import { type Tile, tilesOf, widened } from '../tiles.ts';
 import type { MovieCalibration } from './calibrate-movie.ts';
@@ -86,8 +86,8 @@ function checkRegion({ name, width, height }: StackInfo, region: Region): void {
   throw new InputError(`${name}: the region reaches to ${right}, ${bottom}, and the frames are ${width} × ${height}.`);
 }
 
-/** Priors so broad that the fit is one of maximum likelihood. */
+/** A round Gaussian, under priors so broad that the fit is one of maximum likelihood. */
 function withoutBeliefs(model: SpotModel): SpotModel {
   const vague = { ...model.brightness[0], share: 0.5, deviation: 5 };
-  return { ...model, width: { ...model.width, deviation: 0.5 }, brightness: [vague, vague] };
+  return { ...model, width: { ...model.width, deviation: 0.5 }, ...IDEAL_SHAPE, brightness: [vague, vague] };
 }

@@ -1,5 +1,6 @@
 // A table of the Airy pattern's integral from its top left corner gives any pixel's share, for any width and
 // position, from the pixel's four corners.
+import type { gaussianPainter } from '../../core/normal.ts';
 import { airyWeights } from '../../core/psf-shapes.ts';
 import { remembered } from '../../core/remembered.ts';
 import { clamp } from '../../core/statistics.ts';
@@ -25,28 +26,24 @@ const integralTable = remembered((cellsPerSigma: number) => {
 });
 
 /** As `gaussianPainter`, for an Airy pattern out to its fourth dark ring. */
-export function airyPainter(
-  values: Float32Array,
-  width: number,
-  height: number,
-): (x: number, y: number, sigma: number, total: number) => void {
+export function airyPainter(values: Float32Array, width: number, height: number): ReturnType<typeof gaussianPainter> {
   const { cells, stride, table } = integralTable(CELLS_PER_SIGMA);
   const [columns, fractions] = [new Int32Array(width + 1), new Float64Array(width + 1)];
   const above = new Float64Array(width + 1);
-  return (x, y, sigma, total) => {
-    const scale = CELLS_PER_SIGMA / sigma;
-    const reach = cells / 2 / scale;
+  return (x, y, sigma, total, sigmaDown = sigma) => {
+    const [scale, scaleDown] = [CELLS_PER_SIGMA / sigma, CELLS_PER_SIGMA / sigmaDown];
+    const [reach, reachDown] = [cells / 2 / scale, cells / 2 / scaleDown];
     const left = Math.max(0, Math.floor(x - reach));
     const right = Math.min(width, Math.ceil(x + reach));
-    const top = Math.max(0, Math.floor(y - reach));
-    const bottom = Math.min(height, Math.ceil(y + reach));
+    const top = Math.max(0, Math.floor(y - reachDown));
+    const bottom = Math.min(height, Math.ceil(y + reachDown));
     for (let i = left; i <= right; i++) {
       const place = clamp((i - x + reach) * scale, 0, cells);
       columns[i] = place;
       fractions[i] = place - columns[i];
     }
     for (let j = top; j <= bottom; j++) {
-      const place = clamp((j - y + reach) * scale, 0, cells);
+      const place = clamp((j - y + reachDown) * scaleDown, 0, cells);
       const row = Math.floor(place);
       for (let i = left, before = 0; i <= right; i++) {
         const at = row * stride + columns[i];

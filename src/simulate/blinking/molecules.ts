@@ -6,6 +6,8 @@ import { type BlinkingSpec, Stream } from './spec.ts';
 /** Lengths are in nm, before any drift. */
 export interface LitMolecule extends Point {
   sigma: number;
+  /** The spot is this many times wider than `sigma`, and as many times lower. */
+  stretch: number;
   photons: number;
 }
 
@@ -35,10 +37,10 @@ export function litMolecules(spec: BlinkingSpec): (frame: number) => LitMolecule
     recent = new Map(starts.map((start) => [start, recent.get(start) ?? blinksFrom(spec, start, place)]));
     const lit = new Map<number, LitMolecule>();
     for (const blinks of recent.values()) {
-      for (const { molecule, from, to, x, y, sigma, photons } of blinks) {
+      for (const { molecule, from, to, x, y, sigma, stretch, photons } of blinks) {
         const exposure = Math.min(to, frame + 1) - Math.max(from, frame);
         // A molecule whose blinks overlap is still one molecule.
-        if (exposure > 0) lit.set(molecule, { x, y, sigma, photons: photons * exposure });
+        if (exposure > 0) lit.set(molecule, { x, y, sigma, stretch, photons: photons * exposure });
       }
     }
     return [...lit.values()];
@@ -58,8 +60,9 @@ function blinksFrom(spec: BlinkingSpec, frame: number, place: (random: Random) =
     const from = litFrames > 0 ? frame + random.uniform() : frame;
     const length = litFrames > 0 ? litFrames * Math.min(LONGEST_BLINK, -Math.log(1 - random.uniform())) : 1;
     const sigma = spec.sigmaNm * Math.exp(spec.widthSpread * own.normal());
+    const stretch = Math.exp((spec.astigmatism.mean + spec.astigmatism.spread * own.normal()) / 2);
     const photons = spec.photons * Math.exp(spec.brightnessSpread * random.normal());
-    return { molecule, x, y, sigma, photons, from, to: from + length };
+    return { molecule, x, y, sigma, stretch, photons, from, to: from + length };
   });
 }
 

@@ -30,15 +30,15 @@ export function blinkingMovie(spec: BlinkingSpec, name = 'blinking'): BlinkingMo
   const { width, height, frames, pixelSizeNm } = spec;
   const [drift, lit, haze, record] = [simulatedDrift(spec), litMolecules(spec), hazeOf(spec), sensorOf(spec)];
   const moleculesIn = (frame: number): LitMolecule[] =>
-    lit(frame).map(({ x, y, sigma, photons }) => ({ x: x + drift.x[frame], y: y + drift.y[frame], sigma, photons }));
+    lit(frame).map((molecule) => ({ ...molecule, x: molecule.x + drift.x[frame], y: molecule.y + drift.y[frame] }));
 
   const light = new Float32Array(width * height);
   const paint = (spec.spot === 'airy' ? airyPainter : gaussianPainter)(light, width, height);
   function expose(frame: number, counts: Uint16Array): void {
     const { even, cloudy, clouds } = haze(frame);
     for (let i = 0; i < light.length; i++) light[i] = even + cloudy * clouds[i];
-    for (const { x, y, sigma, photons } of moleculesIn(frame)) {
-      paint(x / pixelSizeNm, y / pixelSizeNm, sigma / pixelSizeNm, photons);
+    for (const { x, y, sigma, stretch, photons } of moleculesIn(frame)) {
+      paint(x / pixelSizeNm, y / pixelSizeNm, (sigma * stretch) / pixelSizeNm, photons, sigma / stretch / pixelSizeNm);
     }
     record(frame, light, counts);
   }

@@ -26,6 +26,8 @@ export interface BlinkingSpec extends Field {
   sigmaNm: number;
   /** The deviation of the width's logarithm, between molecules. */
   widthSpread: number;
+  /** The logarithm of a spot's width over its height. A cylindrical lens makes it vary with depth. */
+  astigmatism: { mean: number; spread: number };
   /** The median number from a molecule that is lit for a whole frame. */
   photons: number;
   /** The deviation of the brightness's logarithm, between blinks. */
@@ -60,6 +62,7 @@ const DENSE: BlinkingSpec = {
   spot: 'airy',
   sigmaNm: 120,
   widthSpread: 0.1,
+  astigmatism: { mean: 0, spread: 0 },
   photons: 3000,
   brightnessSpread: 0.4,
   haze: 60,
@@ -87,6 +90,8 @@ export const BLINKING_PRESETS = {
     bleaching: 0,
     camera: CAMERAS.ideal,
   },
+  /** A 3D movie, which the 2D methods must say that they cannot fit. */
+  astigmatic: { ...DENSE, count: 10, sigmaNm: 150, astigmatism: { mean: 0, spread: 0.5 } },
   empty: { ...DENSE, count: 0 },
   /** The size of the BD²N² paper's movie. */
   paper: { ...DENSE, width: 129, height: 129, frames: 9994, count: 100 },
