@@ -109,7 +109,7 @@ export interface Blinking {
 }
 
 export interface Localized {
-  frames: { observed: Plane; lit: Point[]; found: (Point & { uncertainty: number })[] }[];
+  frames: { observed: Plane; lit: Point[]; found: Point[] }[];
 }
 
 export interface LearnApi {

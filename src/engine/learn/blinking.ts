@@ -17,8 +17,6 @@ import type { Blinking, Localized } from './api.ts';
 
 /** The deviation of the logarithm of a molecule's brightness. */
 const SPREAD = 0.1;
-/** Enough for FISTA to suggest where the joint fit should look. */
-const FINDER_ITERATIONS = 30;
 
 export async function localize(job: Job, movie: Blinking, fit: 'single' | 'joint'): Promise<Localized> {
   const { side, sigma, background } = movie;
@@ -33,17 +31,13 @@ export async function localize(job: Job, movie: Blinking, fit: 'single' | 'joint
     psf: { kind: 'gaussian', sigma },
     noise: Math.sqrt(background),
     background,
-    iterations: FINDER_ITERATIONS,
   })) as SpikesProblem;
   const calibration = knownCalibration(movie);
   const method = fit === 'single' ? 'gaussian' : 'fista';
   const localizer = await localizerFor(job, problem, calibration, { ...DEFAULT_LOCALIZE_SETTINGS, method });
-  for await (const { spots } of localizeStack(job, problem, calibration, localizer, {
-    first: 0,
-    count: frames.length,
-  })) {
-    for (const { frame, x, y, variances } of spots)
-      frames[frame].found.push({ x, y, uncertainty: Math.sqrt(variances.place) });
+  const whole = { first: 0, count: frames.length };
+  for await (const { spots } of localizeStack(job, problem, calibration, localizer, whole)) {
+    for (const { frame, x, y } of spots) frames[frame].found.push({ x, y });
   }
   return { frames };
 }
