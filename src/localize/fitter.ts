@@ -38,8 +38,8 @@ export interface Fitter {
   changeModel(job: Job, model: SpotModel): Promise<void>;
   /** Drops all emitters, takes in what the loader holds now, and plants the first candidates. */
   begin(job: Job): Promise<void>;
-  /** Fits, splits and removes emitters until they settle. */
-  settle(job: Job): Promise<void>;
+  /** Fits, splits and removes emitters until they settle. `roughly` leaves the last few to the next look. */
+  settle(job: Job, how?: 'roughly' | 'fully'): Promise<void>;
   /** Moves the smooth part of the residual to the background, makes candidates of its peaks, and unsettles all. */
   lookAgain(job: Job): Promise<void>;
   /** Sorted by frame and place. */
@@ -50,7 +50,8 @@ export interface Fitter {
 }
 
 const NEIGHBOURS = 3;
-const MOST_ROUNDS = 40;
+/** A round takes as long for a few emitters as for thousands. A crowd needs more, as its members must take turns. */
+const ROUNDS = { roughly: 6, fully: 14, forEachRival: 1.3, most: 48 };
 /** In deviations of the matched filter. A joint fit judges its candidates; a single one does not. */
 const THRESHOLDS = { joint: 3.3, single: 5 };
 /** As a share of a dim molecule. The second looks find what is fainter. */
@@ -196,10 +197,11 @@ export function createFitter(
       for (const name of ['slots', 'model', 'next_model', 'unsettled']) gpu.overwrite(buffers[name]);
       await job.run([measure, ...weigh, ...firstSearch]);
     },
-    async settle(job) {
+    async settle(job, how = 'fully') {
       // Counted in whole stages, so that a frame draws the same lots whatever else is in its batch.
       const first = rounds;
-      rounds += MOST_ROUNDS;
+      const rivals = model.density * (4 * ZONE + 1) ** 2;
+      rounds += Math.min(ROUNDS.most, Math.ceil(ROUNDS[how] + ROUNDS.forEachRival * rivals));
       for (let round = first; round < rounds; round++) {
         gpu.write(buffers.prior, Uint32Array.of(round));
         if ((await refineChosen(job, chooseSome)) === 0) break;

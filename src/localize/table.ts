@@ -8,7 +8,8 @@ export interface Camera {
   offset: number;
 }
 
-export const UNCERTAINTY = "the joint fit's posterior deviation along one axis";
+export const UNCERTAINTY =
+  "the deviation along one axis from the fit's Fisher information: Mortensen's for a lone spot, and more where spots overlap";
 
 /** Electron multiplication doubles the variance of shot noise. */
 const EXCESS_OF_EMCCD = 2;

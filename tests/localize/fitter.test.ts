@@ -4,6 +4,7 @@ import { seededRandom } from '../../src/core/random.ts';
 import { createFitter } from '../../src/localize/fitter.ts';
 import { IDEAL_SHAPE } from '../../src/localize/spot-model.ts';
 import { createFrameLoader } from '../../src/operators/frames.ts';
+import { addSpots } from '../../src/simulate/camera.ts';
 import { useGpu } from '../support/gpu.ts';
 
 const host = useGpu();
@@ -51,7 +52,7 @@ function frameOf(places, seed) {
   );
 }
 
-async function fitted(frames) {
+async function fitted(frames, beliefs = model) {
   const { arena, job } = host;
   const grid = { width: SIDE, height: SIDE, margin: 2, frames: frames.length };
   const loader = createFrameLoader(arena, grid, 'float32');
@@ -62,7 +63,7 @@ async function fitted(frames) {
     Float32Array.from(frames.flatMap(() => [0, 1])),
   );
   const fitter = createFitter(arena, grid, loader, { width: WIDTH, joint: true });
-  fitter.setModel(model);
+  fitter.setModel(beliefs);
   await fitter.begin(job);
   await fitter.settle(job);
   await fitter.lookAgain(job);
@@ -140,6 +141,19 @@ test.each([
     expect(Math.abs(own.brightness / variances[4 * k] - 1)).toBeLessThan(0.1);
     for (const axis of [2, 3]) expect(Math.abs(step[4 * k + axis])).toBeLessThan(0.3 * Math.sqrt(place));
   }
+});
+
+test("a lone Gaussian's uncertainty is Mortensen's, for maximum likelihood", async () => {
+  const frame = new Float32Array(SIDE * SIDE).fill(BACKGROUND);
+  addSpots({ width: SIDE, height: SIDE, values: frame }, [{ x: 10.3, y: 9.6, brightness: PHOTONS }], {
+    kind: 'gaussian',
+    sigma: WIDTH,
+  });
+  const [{ variances }] = await fitted([frame], { ...model, ...IDEAL_SHAPE });
+  const tau = (2 * Math.PI * WIDTH ** 2 * BACKGROUND) / PHOTONS;
+  let integral = 0;
+  for (let t = 5e-6; t < 1; t += 1e-5) integral += (1e-5 * Math.log(t)) / (1 + t / tau);
+  expect(variances.place / (WIDTH ** 2 / PHOTONS / (1 + integral))).toBeCloseTo(1, 1);
 });
 
 test('noise alone gives nothing, and a frame gives the same in any batch, to the bit', async () => {

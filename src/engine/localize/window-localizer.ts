@@ -55,11 +55,11 @@ export function createWindowLocalizer(
     fitter,
     async localize(job, samples, { region, kept }) {
       await load(job, samples, region);
-      if (!joint || localizer.refine) await fitter.settle(job);
       for (let look = 0; joint && localizer.refine && look < SECOND_LOOKS; look++) {
+        await fitter.settle(job, 'roughly');
         await fitter.lookAgain(job);
-        await fitter.settle(job);
       }
+      if (!joint || localizer.refine) await fitter.settle(job);
       const loaded = samples.length / correction.length;
       const all = await fitter.spots(job);
       for (const spot of all) [spot.x, spot.y] = [spot.x + region.left, spot.y + region.top];
