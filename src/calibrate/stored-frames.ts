@@ -9,13 +9,18 @@ export interface StoredFrame {
   values: Samples;
 }
 
-/** Further frames are read only while they stay within this many pixels in all. */
+/** Frames beyond the fewest are read only while they stay within this many pixels in all. */
 const READ_PIXELS = 2 ** 23;
 
 /** Up to `most` usable frames of each series, from all through the stack. */
-export async function readSpread(source: PixelSource, series: Series[], most: number): Promise<StoredFrame[]> {
+export async function readSpread(
+  source: PixelSource,
+  series: Series[],
+  most: number,
+  fewest = 1,
+): Promise<StoredFrame[]> {
   const { width, height, frames: total } = await source.indexed;
-  const count = clamp(Math.floor(READ_PIXELS / (width * height * series.length)), 1, Math.min(most, total));
+  const count = Math.min(total, clamp(Math.floor(READ_PIXELS / (width * height * series.length)), fewest, most));
   const reads = series.map((one) => readUsable(source, one, spread(count, total)));
   return (await Promise.all(reads)).flat().map((values) => ({ width, height, values }));
 }

@@ -36,7 +36,8 @@ const LOOKS = [
 ];
 /** Of a look: within the window, and in the whole frames that are read for it. */
 const MOST_PIXELS = { fitted: 2 ** 19, read: 2 ** 26 };
-const FRAMES_FOR_STEADY_LIGHT = 48;
+/** Frames from which hot pixels and steady light are told. */
+const HISTORY = { fewest: 14, most: 48 };
 const FADE_PIXELS = 32;
 
 /** Changes whenever `calibrateMovie` would give something else for the same stack. */
@@ -49,7 +50,7 @@ export async function calibrateMovie(job: Job, problem: SpikesProblem): Promise<
   checkLocalizable(problem);
   const { source, settings, calibration, background } = problem;
   const { psf, noise, sources } = calibration.scene;
-  const history = await readSpread(source, [settings], FRAMES_FOR_STEADY_LIGHT);
+  const history = await readSpread(source, [settings], HISTORY.most, HISTORY.fewest);
   const hot = hotPixelMap(history, noise.sigma);
   const isGiven = settings.background !== null;
   const steady = isGiven

@@ -13,12 +13,19 @@ export type Localizer = 'gaussian' | { finder: Finder; refine: boolean };
 
 /** In pixels. The fit's windows grow with the square of it. */
 const MAX_WIDTH = 3.5;
+/** The largest cameras have about 3,200 pixels a side. */
+const MAX_SIDE = 4096;
 
 export function checkLocalizable({ source, calibration }: SpikesProblem): void {
+  const { name, width: across, height: down } = source.info;
+  if (across * down > MAX_SIDE ** 2)
+    throw new InputError(
+      `${name}: its frames are ${across} × ${down}, and localization takes up to ${MAX_SIDE} × ${MAX_SIDE}.`,
+    );
   const width = psfWidth(calibration.scene.psf);
   if (width <= MAX_WIDTH) return;
   throw new InputError(
-    `${source.info.name}: its spots have σ ${significant(width)} px, and localization takes spots up to ${MAX_WIDTH}.`,
+    `${name}: its spots have σ ${significant(width)} px, and localization takes spots up to ${MAX_WIDTH}.`,
   );
 }
 
