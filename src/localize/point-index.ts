@@ -59,13 +59,17 @@ export function indexPoints(table: Localizations, { width, height, pixelSizeNm }
   return { width, height, points, boxes, sigma: { sharp, typical }, crowding: crowdingOf(keys) };
 }
 
-/** The pages of points that may light some of a box. */
-export function pagesIn({ points, boxes }: PointIndex, [left, top, right, bottom]: Box): Float32Array[] {
+/** The pages of points that may light some of a box. `matters` can leave out more of them, by their own boxes. */
+export function pagesIn(
+  { points, boxes }: PointIndex,
+  [left, top, right, bottom]: Box,
+  matters: (own: Float32Array) => boolean = () => true,
+): Float32Array[] {
   const pages: Float32Array[] = [];
   const size = PAGE_POINTS * POINT_FLOATS;
   for (let i = 0; i < boxes.length; i += 4) {
-    if (boxes[i] <= right && boxes[i + 1] <= bottom && boxes[i + 2] >= left && boxes[i + 3] >= top)
-      pages.push(points.subarray((i / 4) * size, (i / 4 + 1) * size));
+    const overlaps = boxes[i] <= right && boxes[i + 1] <= bottom && boxes[i + 2] >= left && boxes[i + 3] >= top;
+    if (overlaps && matters(boxes.subarray(i, i + 4))) pages.push(points.subarray((i / 4) * size, (i / 4 + 1) * size));
   }
   return pages;
 }

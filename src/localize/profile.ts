@@ -40,7 +40,11 @@ export function profileOfPoints(index: PointIndex, band: Band): Profile {
   const box: Box = [xs[0], ys[0], xs[1], ys[1]];
   const values = new Float32Array(STEPS);
   let points = 0;
-  for (const page of pagesIn(index, box)) {
+  // A slanting line's box is mostly far from it.
+  const reachesBand = ([left, top, right, bottom]: Float32Array): boolean =>
+    Math.abs((top + bottom - 2 * from.y) * dx - (left + right - 2 * from.x) * dy) <=
+    width + (bottom - top) * Math.abs(dx) + (right - left) * Math.abs(dy);
+  for (const page of pagesIn(index, box, reachesBand)) {
     for (let i = 0; i < page.length; i += POINT_FLOATS) {
       const x = page[i] - from.x;
       const y = page[i + 1] - from.y;
