@@ -56,6 +56,10 @@ export function Panel({ id, slot }: { id: LocalizePanel; slot: number }): ReactN
         label={`${name} image`}
         picture={pictures.get(id)}
         region={region}
+        summary={[view.view === 'frame' && `Frame ${(status?.frame.value ?? 0) + 1}`, figures]
+          .filter(Boolean)
+          .map((part) => `${part}.`)
+          .join(' ')}
         pixelSizeNm={pixelSizeNm}
         overlay={overlay}
         tools={{ line: showsProfile(view) ? view.line : null, drawing, toggleProfile }}

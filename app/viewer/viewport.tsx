@@ -1,9 +1,11 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Region } from '../../src/core/stack.ts';
+import { significant } from '../../src/core/statistics.ts';
 import type { Camera } from '../../src/core/view.ts';
 import type { Band } from '../../src/engine/localize/api.ts';
 import { useSession } from '../shell/session.ts';
-import { centreOf } from './camera.ts';
+import type { Size } from '../ui/use-size.ts';
+import { centreOf, visibleRegion } from './camera.ts';
 import { onPanelKey } from './keys.ts';
 import { Marks } from './marks.tsx';
 import { drawPicture, type Picture } from './picture.ts';
@@ -16,6 +18,8 @@ interface Props {
   picture: Picture | undefined;
   /** Outlined. */
   region: Region | null;
+  /** What the picture shows, for a screen reader. It is told the part in view as well. */
+  summary?: string;
   /** For the scale bar, in place of the file's. */
   pixelSizeNm?: number | null;
   /** Draws over the picture. */
@@ -25,7 +29,7 @@ interface Props {
 }
 
 /** One picture under the shared camera, steered by pointer and keys. */
-export function Viewport({ label, picture, region, pixelSizeNm, overlay, tools }: Props): ReactNode {
+export function Viewport({ label, picture, region, summary, pixelSizeNm, overlay, tools }: Props): ReactNode {
   const stack = useSession((state) => state.stack);
   const panel = useView((state) => state.panel);
   const aim = useView((state) => state.aim);
@@ -54,6 +58,7 @@ export function Viewport({ label, picture, region, pixelSizeNm, overlay, tools }
       className="viewport"
       role="application"
       aria-label={label}
+      aria-description={picture && camera && stack ? [summary, describeView(camera, stack)].join(' ').trim() : 'Empty.'}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.
       tabIndex={0}
       onKeyDown={(event) => onPanelKey(event, tools?.toggleProfile)}
@@ -62,4 +67,11 @@ export function Viewport({ label, picture, region, pixelSizeNm, overlay, tools }
       {camera && picture && <Marks camera={camera} unit={unit} region={region} line={line} />}
     </div>
   );
+}
+
+function describeView(camera: Camera, frame: Size): string {
+  const [from, to] = visibleRegion(camera, frame);
+  const span = (axis: 'x' | 'y'): string =>
+    `${axis} ${Math.floor(from[axis] + 1e-6)} to ${Math.ceil(to[axis] - 1e-6) - 1}`;
+  return `Pixels ${span('x')} and ${span('y')} of ${frame.width} × ${frame.height}, at ${significant(camera.zoom, 2)} times.`;
 }

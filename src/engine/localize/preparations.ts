@@ -17,9 +17,8 @@ export interface Prepared extends Calibrated {
 }
 
 function finderKey(settings: Settings): string {
-  const { seed, layers, lambda, iterations, localize } = settings;
-  const own = { bd2n2: [seed, layers], fista: [lambda, iterations], gaussian: [] }[localize.method];
-  return JSON.stringify([calibrationKey(settings), localize.method, own]);
+  const { method } = settings.localize;
+  return JSON.stringify([calibrationKey(settings), method, method === 'bd2n2' && settings.seed]);
 }
 
 /** Changes whenever other spots would be found in the same frame. */
