@@ -18,6 +18,8 @@ export interface Frc {
 
 const THRESHOLD = 1 / 7;
 const MIN_ROWS = 200;
+/** In fewer, most blinks last into the next block, and agree with themselves. */
+const MIN_FRAMES = 100;
 const MAX_SIDE = 2048;
 /** The correlation inside the crossing must be this many times what chance gives. */
 const MIN_SIGNIFICANCE = 6;
@@ -29,10 +31,10 @@ const TAPER = 1 / 8;
 /** The halves take turns over `blocks` runs of frames, so that a molecule's repeats mostly stay in one half. */
 export function fourierRingCorrelation(table: Localizations, field: Field, blocks = 10): Frc {
   const runs = segmentsOf(table, blocks);
-  if (table.count < MIN_ROWS || runs.length < 2) {
+  if (table.count < MIN_ROWS || runs.length < 2 || table.frame[table.count - 1] - table.frame[0] + 1 < MIN_FRAMES) {
     const none = new Float32Array();
     const curve = { frequency: none, correlation: none, smoothed: none };
-    return untold(`it takes at least ${MIN_ROWS} localizations, in several frames`, curve);
+    return untold(`it takes at least ${MIN_ROWS} localizations, over ${MIN_FRAMES} frames or more`, curve);
   }
   // No resolution is finer than about twice the uncertainty.
   const grid = foldedGrid(field, clamp(0.6 * (typicalUncertainty(table) ?? 8), 1, 10), MAX_SIDE);

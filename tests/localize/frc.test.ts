@@ -36,9 +36,12 @@ test('repeats in consecutive frames are not taken for structure', () => {
   expect(fourierRingCorrelation(table, FIELD).message).toContain('no structure in common');
 });
 
-test('it is not told from too few rows, or from identical halves', () => {
+test('it is not told from too few rows or frames, or from identical halves', () => {
   const identical = seenTwice(0, (frame) => frame % MOLECULES);
   identical.uncertainty.fill(20);
   expect(fourierRingCorrelation(identical, FIELD).message).toContain('still agree at 20 nm');
   expect(fourierRingCorrelation(allocateLocalizations(0), FIELD).message).toContain('at least 200');
+  const brief = seenTwice(12, (frame) => frame % MOLECULES);
+  brief.frame = brief.frame.map((frame) => 500 + frame / 100);
+  expect(fourierRingCorrelation(brief, FIELD).message).toContain('over 100 frames or more');
 });
