@@ -18,6 +18,7 @@ export function RunView({ showing, shelfFailure }: { showing: Showing; shelfFail
   const look = lookOf(scene, sample.target, { ...tints.estimate, gamma: scene === 'spikes' ? 0.5 : 1 }, map);
   const { heldOut } = history[history.length - 1];
   const relative = (set: 'training' | 'heldOut'): number[] => history.map((errors) => errors[set] / fista[set]);
+  const ratios = [1, ...relative('training'), ...relative('heldOut')];
   const x = history.map(({ step }) => step);
   const shape = history.length > 1 ? 'line' : 'points';
   const warnings = [
@@ -88,7 +89,7 @@ export function RunView({ showing, shelfFailure }: { showing: Showing; shelfFail
               },
             ]}
             xAxis={{ label: 'Step', whole: true, range: [0, plannedSteps] }}
-            yAxis={{ log: true }}
+            yAxis={{ log: Math.max(...ratios) > 3 * Math.min(...ratios) }}
           />
         </figure>
         <ShapesFigure showing={showing} />

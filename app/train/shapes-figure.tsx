@@ -28,7 +28,7 @@ export function ShapesFigure({ showing: { shapes, scene } }: { showing: Showing 
     <figure className="shapes" aria-label="Activations">
       <figcaption className="row">
         <strong>Activations</strong>
-        <span className="note grow clipped">
+        <span className="note">
           {latest.method === 'bd2n2' ? 'dotted at the start' : 'of some units in each layer; grey at the start'}
         </span>
         {latest.method === 'bd2n2' && <Segmented label="Curves" options={FORMS} value={form} onChange={setForm} />}

@@ -79,7 +79,7 @@ export function Filmstrip({ recording: { posed, runs } }: { recording: Recording
         <div className="strip-cursor" />
         <div className="strip-row strip-network" aria-hidden="true">
           <div>
-            <span className="layer-box start">start</span>
+            <span className="layer-box start">{layers > MOST_NUMBERED ? 0 : 'start'}</span>
           </div>
           {[...runs[method].layers.entries()].map(([l, { activations, unedited }]) => (
             <div key={l}>

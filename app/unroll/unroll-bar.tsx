@@ -1,3 +1,4 @@
+import '../viewer/viewer.css';
 import type { ReactNode } from 'react';
 import { Button, Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import type { SampleId } from '../../src/engine/api.ts';
@@ -62,7 +63,7 @@ export function UnrollBar(): ReactNode {
       <DialogTrigger>
         <IconButton icon="keys" label="Keys" />
         <Popover className="floating" offset={6}>
-          <Dialog className="unroll-keys" aria-label="Keys">
+          <Dialog className="key-help" aria-label="Keys">
             <dl>
               {KEY_HELP.map(([keys, action]) => (
                 <div key={keys}>
@@ -74,7 +75,9 @@ export function UnrollBar(): ReactNode {
           </Dialog>
         </Popover>
       </DialogTrigger>
-      <IconButton icon="reset" label="Reset" onPress={reset} />
+      <Button className="button" onPress={reset}>
+        Reset
+      </Button>
       <Button className="button" onPress={() => setPresenting(!presenting)}>
         <Icon name={presenting ? 'close' : 'fit'} />
         {presenting ? 'Leave' : 'Present'}

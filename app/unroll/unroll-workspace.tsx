@@ -2,7 +2,7 @@ import './unroll.css';
 import './views/views.css';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import { Button } from 'react-aria-components';
-import { needsPsf, useSession } from '../shell/session.ts';
+import { useSession } from '../shell/session.ts';
 import { setPresenting, useShow } from './actions.ts';
 import { Filmstrip } from './filmstrip.tsx';
 import { onUnrollKey } from './keys.ts';
@@ -61,11 +61,10 @@ export function UnrollWorkspace(): ReactNode {
 }
 
 function Waiting({ failure }: { failure: string | null }): ReactNode {
-  const lacksPsf = useSession(needsPsf);
   return (
     <div className="unroll-waiting">
       <p role="status">{failure ?? 'Running the layers…'}</p>
-      {(failure || lacksPsf) && (
+      {failure && (
         <Button className="button primary" onPress={() => useSession.setState({ workspace: 'compare' })}>
           Go to the settings in Compare
         </Button>

@@ -178,7 +178,7 @@ test('an excerpt stays inside the frame, and nothing answers about a stack that 
   await expect(unroller.run('ista', [])).rejects.toMatchObject({ name: 'Cancelled' });
 });
 
-test.each([3, 6])('with only %i layers, BD²N² still improves an image', async (layers) => {
+test.each([3, 12, 28, 64])('with %i layers, BD²N² still improves an image', async (layers) => {
   const { unroller } = await posedSample('micrograph', { side: 64 }, { layers });
   const { scores } = await unroller.run('bd2n2', []);
   expect(scores[layers].psnr).toBeGreaterThan(scores[0].psnr + 0.5);

@@ -55,7 +55,7 @@ export function ProblemView({ recording: { posed } }: { recording: Recording }):
           title={named('H', 'Blur')}
           figures={`${psf.width} × ${psf.height}`}
           raster={spot}
-          {...lookOf(kind, psf, { range: [0, brightest], gamma: 0.5 }, map)}
+          {...lookOf(kind, psf, { range: [0, brightest], gamma: kind === 'spikes' ? 1 : 0.5 }, map)}
         />
         <Tile label="Blurred" title={named('y', 'Camera')} raster={observed} {...looks.observed} />
       </div>

@@ -27,8 +27,11 @@ const UNTRAINED = [1, -0.35, 0, 0, -0.65, Math.log(0.75), 0, 0.55];
 const HESSIAN_FREE = { cgIterations: 4, sketchesPerStep: 2, isFixed: (i: number) => i % PARAMETERS_PER_LAYER === 0 };
 /** From this share of the range to twice it, the parameters pass over to those for noisy pictures. */
 const NOISY_FROM = 2 / 255;
-/** Trained layers undo each other's overshoots, so a thin choice of them can leave a picture worse than it was. */
-const FEWEST_READ_OFF = 12;
+/**
+ * Trained layers undo each other's overshoots, so leaving many out or repeating many can leave a picture worse than it
+ * was. This share of them may be.
+ */
+const MOST_RESAMPLED = 0.4;
 export const TUNING = { steps: 12, pixels: 2 ** 17, leastDamping: 0.03 };
 /** A crop with its margin is at least this, which Fourier transforms fit exactly. */
 const CROP_WITH_MARGIN = 136;
@@ -49,7 +52,7 @@ interface Exercise {
 
 /**
  * The layers follow one schedule from first to last, so another number of them is read off the same curves.
- * A few layers start untrained.
+ * A very different number starts untrained.
  */
 export function adaptBd2n2(
   { parameters, noisy = parameters }: AnyPsfModel & { method: 'bd2n2' },
@@ -69,7 +72,7 @@ export function adaptBd2n2(
     psf,
     noise,
     scale,
-    parameters: layers < Math.min(FEWEST_READ_OFF, last + 1) ? untrainedParameters(layers) : resampled,
+    parameters: Math.abs(layers - last - 1) > MOST_RESAMPLED * (last + 1) ? untrainedParameters(layers) : resampled,
     training: { sources: null, optimizer: 'hessian-free', seed: 0, steps: 0, plannedSteps: 0, frames: 0, loss: null },
   };
 }
