@@ -122,12 +122,12 @@ test.each([1, 5])('of %i pairs of frames, what is held out is not learnt from', 
 });
 
 test('a movie’s own localizations make targets that are close to its truth', async () => {
-  const spec = { ...STORM_MOVIE, width: 48, height: 40, frames: 4, count: 12 };
+  const spec = { ...STORM_MOVIE, width: 48, height: 40, frames: 12, count: 5 };
   const pairs = await moviePairs(host.job, await problemOf(spec), () => undefined);
-  const { truth } = simulatePairs(spec, 0, 4);
+  const { truth } = simulatePairs(spec, 0, 12);
   const errors = pairs.truth.map((value, i) => value - truth[i]);
-  expect(pairs).toMatchObject({ width: 48, height: 40, frames: 4 });
-  expect(dot(errors, errors) / dot(truth, truth)).toBeLessThan(0.15);
+  expect(pairs).toMatchObject({ width: 48, height: 40, frames: 12 });
+  expect(dot(errors, errors) / dot(truth, truth)).toBeLessThan(0.06);
   expect(sum(pairs.truth) / sum(pairs.observed)).toBeCloseTo(1, 0);
 });
 
