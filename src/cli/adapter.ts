@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism, homedir, tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GpuError } from '../core/errors.ts';
 import { Gpu } from '../gpu/gpu.ts';
+import { napWhileWaiting } from './calm-waiting.ts';
 
 const LAVAPIPE_PREFIX = join(homedir(), '.cache', 'resolvent', 'lavapipe');
 
@@ -24,13 +25,12 @@ export async function openGpu(options?: { defaultLimits?: boolean }): Promise<Gp
   Object.assign(globalThis, globals);
   // Mesa complains on standard error without it.
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
-  // Dawn waits by spinning, which would take a whole core from lavapipe's one thread a core.
-  process.env.LP_NUM_THREADS ??= String(Math.min(32, 4 * availableParallelism()));
 
   for (const driver of driversToTry()) {
     if (driver) process.env.VK_ICD_FILENAMES = driver;
     else delete process.env.VK_ICD_FILENAMES;
     const gpu = await Gpu.request(create([]), options);
+    if (gpu?.adapter.software) napWhileWaiting();
     if (gpu) return gpu;
   }
   throw new GpuError(HOW_TO_GET_ONE);
