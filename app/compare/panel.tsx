@@ -23,6 +23,7 @@ export function Panel({ slot }: { slot: number }): ReactNode {
   const id = useCompare((state) => state.panels[slot]);
   const result = useCompare((state) => state.answer?.panels.find((panel) => panel.id === id));
   const region = useCompare((state) => state.answer?.region ?? null);
+  const frame = useCompare((state) => state.answer?.frame);
   const stale = useCompare((state) => state.stale.includes(id));
   const renderFailure = useCompare((state) => state.failure);
   const failure = useSession((state) => (state.breakdown === null ? renderFailure : 'The engine has stopped.'));
@@ -30,6 +31,9 @@ export function Panel({ slot }: { slot: number }): ReactNode {
   const picture = result && pictureOf(id);
   const name = PANEL_NAMES[id];
   const formula = picture && FORMULAS[result.scale];
+
+  const score = Number.isFinite(result?.psnr) ? ` PSNR ${result?.psnr?.toFixed(1)} dB.` : '';
+  const summary = picture && frame !== undefined ? `Frame ${frame + 1}.${score}` : undefined;
 
   const invites = lacksPsf && !failure && !picture && id !== 'blurred' && id !== 'truth';
   const problem = failure ? `${picture ? 'Out of date. ' : ''}${failure}` : !stale && result?.problem;
@@ -68,7 +72,7 @@ export function Panel({ slot }: { slot: number }): ReactNode {
           onPress={() => savePanel(id)}
         />
       </header>
-      <Viewport label={`${name} image`} picture={picture} region={region} />
+      <Viewport label={`${name} image`} picture={picture} region={region} summary={summary} />
       <div className="panel-notes">
         {region && slot === 0 && <RegionNote region={region} />}
         {formula && <p className="chip">{formula}</p>}
