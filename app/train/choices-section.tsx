@@ -26,7 +26,7 @@ function explained(data: TrainingData, scene: SceneKind): string {
       scene === 'image'
         ? 'The bundled photographs, given this PSF and noise.'
         : 'Frames with this stack’s PSF, noise and sources.',
-    pairs: 'This stack and its truth. The last fifth is held out.',
+    pairs: `This stack and its truth. The ${scene === 'image' ? 'bottom quarter' : 'last fifth'} is held out.`,
     movie: 'A few of its frames, with their localizations as targets.',
     pictures: 'Sharp ones of your subject, given this PSF and noise.',
   }[data];

@@ -1,6 +1,6 @@
 // Draws square patches from random places in the pictures, flips or transposes them, blurs them and adds noise.
 // A patch's place depends only on its index, the seed and the draw, so a second pass with one tap and no noise
-// gives the clean blocks at the patches' centres.
+// gives the clean blocks at the patches' centres. Pictures that a camera has blurred already are not TURNED.
 //
 // A thread makes LINES pixels, one above another in the picture, so that neighbouring threads read neighbouring
 // pixels however the patch is turned.
@@ -76,8 +76,8 @@ fn main(thread: Thread) {
   let inset = (simulation.window - size) / 2;
 
   let turn = hash(key);
-  let flipped = vec2u(turn & 1u, turn & 2u) != vec2u();
-  let transposed = (turn & 4u) != 0u;
+  let flipped = vec2u(turn & 1u, turn & 2u) * u32(TURNED) != vec2u();
+  let transposed = TURNED && (turn & 4u) != 0u;
   let corner = vec2i(within % across, within / across) + inset + select(vec2i(), vec2i(size - 1), flipped);
   // How far apart in `pixels` the thread's neighbour and its own next line are, and the patch's x and y.
   let along = select(vec2i(1), vec2i(-1), flipped) * vec2i(1, picture.width);

@@ -28,7 +28,7 @@ export const TrainingChoicesSchema = v.strictObject({
 
 /** What a network can learn from. The first is the default. */
 export function trainingDataFor(scene: SceneKind, method: LearnedMethod): TrainingData[] {
-  if (scene === 'image') return ['simulated', 'pictures'];
+  if (scene === 'image') return ['simulated', 'pairs', 'pictures'];
   return method === 'bd2n2' ? ['simulated', 'pairs', 'movie'] : ['simulated', 'pairs'];
 }
 

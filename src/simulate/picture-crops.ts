@@ -1,5 +1,12 @@
+import { InputError } from '../core/errors.ts';
 import type { Random } from '../core/random.ts';
+import type { FramePairs } from '../core/scene.ts';
 import type { Plane } from '../core/stack.ts';
+
+/** A sharp picture to learn from. With what a camera `observed` of it, no blur is simulated. In a list, all have that or none. */
+export type Example = Plane & { observed?: Float32Array };
+
+const LEAST_PAIRED_SIDE = 16;
 
 /** Squares from random places, turned and flipped at random, back to back. A small picture is mirrored to fit. */
 export function randomCrops(pictures: Plane[], side: number, count: number, random: Random): Float32Array {
@@ -20,12 +27,35 @@ export function randomCrops(pictures: Plane[], side: number, count: number, rand
   return crops;
 }
 
+/** The side of the largest squares, up to `most`, that `pairedCrops` can take from every one of these. */
+export function pairedSide(pictures: Example[], most: number): number {
+  const side = pictures.reduce((least, { width, height }) => Math.min(least, width, height), most);
+  if (side < LEAST_PAIRED_SIDE) throw new InputError('The picture is too small both to learn from and to test on.');
+  return side;
+}
+
+/** Squares from the same random places of the pictures and of what was observed. A real blur cannot be turned. */
+export function pairedCrops(pictures: Example[], side: number, frames: number, random: Random): FramePairs {
+  const [observed, truth] = [0, 1].map(() => new Float32Array(frames * side * side));
+  for (let crop = 0; crop < frames; crop++) {
+    const picture = pictures[random.integer(pictures.length)];
+    const [left, top] = [picture.width, picture.height].map((length) => random.integer(length - side + 1));
+    for (let y = 0; y < side; y++) {
+      const [from, to] = [(top + y) * picture.width + left, (crop * side + y) * side];
+      truth.set(picture.values.subarray(from, from + side), to);
+      observed.set((picture.observed ?? picture.values).subarray(from, from + side), to);
+    }
+  }
+  return { width: side, height: side, frames, observed, truth };
+}
+
 /** The bottom quarter of each picture is held out. */
-export function splitPictures(pictures: Plane[]): { training: Plane[]; heldOut: Plane[] } {
-  const rows = ({ width, values }: Plane, from: number, to: number): Plane => ({
+export function splitPictures(pictures: Example[]): { training: Example[]; heldOut: Example[] } {
+  const rows = ({ width, values, observed }: Example, from: number, to: number): Example => ({
     width,
     height: to - from,
     values: values.subarray(from * width, to * width),
+    observed: observed?.subarray(from * width, to * width),
   });
   const cutOf = ({ height }: Plane): number => Math.floor(0.75 * height);
   return {

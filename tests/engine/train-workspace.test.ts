@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { openAsset } from '../../src/cli/assets.ts';
+import { seededRandom } from '../../src/core/random.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { dot, sum } from '../../src/core/statistics.ts';
 import { Dataset } from '../../src/engine/dataset.ts';
@@ -9,7 +10,9 @@ import { spikesCourse } from '../../src/engine/train/spikes-course.ts';
 import { Trainer } from '../../src/engine/train/trainer.ts';
 import { requestFor, train } from '../../src/engine/training.ts';
 import { encodeModel } from '../../src/formats/model-file.ts';
+import { createPicturePool, NO_BLUR } from '../../src/methods/drnn/picture-pool.ts';
 import { PAPER_SPIKES, STORM_MOVIE, simulatedSource, simulatePairs } from '../../src/simulate/movies.ts';
+import { pairedCrops } from '../../src/simulate/picture-crops.ts';
 import { useGpu } from '../support/gpu.ts';
 import { createBench } from './bench.ts';
 
@@ -109,6 +112,14 @@ test('for an image, BD²N² is scored on the user’s pictures', async () => {
   await trainer.discard();
 });
 
+test('on an image and its truth, BD²N² gets better where it has not looked', async () => {
+  const { start, until } = await trainerOn('micrograph');
+  await start({ data: 'pairs', steps: 1 });
+  const { showing } = await until(({ shelved }) => shelved);
+  expect(showing.data).toBe('cell.png and its truth');
+  expect(showing.history[1].heldOut).toBeLessThan(0.95 * showing.history[0].heldOut);
+});
+
 const problemOf = (spec) => new Dataset(simulatedSource('movie', spec, 'observed')).problem(DEFAULT_SETTINGS);
 
 test.each([1, 5])('of %i pairs of frames, what is held out is not learnt from', async (frames) => {
@@ -145,4 +156,27 @@ test('the shelf keeps a model once, tells names apart, and refuses what is not a
   await shelf.remove(first.id);
   await expect(shelf.rename(first.id, 'x')).rejects.toThrow('no longer');
   expect(await shelf.entries()).toHaveLength(1);
+});
+
+test('pairs of an image are cut from the same places of both, and never turned', async () => {
+  const [width, height] = [50, 90];
+  const values = Float32Array.from({ length: width * height }, (_, i) => i);
+  const pictures = [{ width, height, values, observed: values.map((value) => -value) }];
+  const pool = createPicturePool(host.arena, pictures, 9);
+  const drawn = async (simulation) => {
+    const patches = host.arena.storage('patches', 32 * 16);
+    await host.job.run([pool.simulation('training', { count: 32, size: 4, seed: 1, ...simulation }, patches)]);
+    return host.read(patches);
+  };
+  const fromPool = {
+    truth: await drawn({ taps: NO_BLUR, noise: 0 }),
+    observed: await drawn({ taps: [{ x: 1, y: 0, weight: 1 }], noise: 5, orObserved: true }),
+  };
+  for (const { observed, truth } of [fromPool, pairedCrops(pictures, 4, 32, seededRandom(1))]) {
+    expect(observed.map(Math.abs)).toEqual(truth);
+    expect(sum(observed)).toBeLessThan(0);
+    expect(truth.map((value, i) => value - truth[i & ~15])).toEqual(
+      truth.map((_, i) => ((i >> 2) & 3) * width + (i & 3)),
+    );
+  }
 });

@@ -13,3 +13,5 @@ export interface Course extends Pick<Showing, 'data' | 'notices' | 'peak' | 'tin
 
 /** How many frames are scored at each report. */
 export const SAMPLE_FRAMES = 4;
+
+export const NO_TRUTH = 'Open the truth of this stack first: its frames, without blur or noise.';

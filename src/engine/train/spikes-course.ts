@@ -8,7 +8,7 @@ import { readPairs } from '../pairs.ts';
 import type { SpikesProblem } from '../problem.ts';
 import { requestFor, simulatedBatch, type TrainingRequest, train, untrainedModel } from '../training.ts';
 import { tintsFor } from '../unroll/tints.ts';
-import { type Course, SAMPLE_FRAMES } from './course.ts';
+import { type Course, NO_TRUTH, SAMPLE_FRAMES } from './course.ts';
 import { moviePairs } from './movie-pairs.ts';
 import { type Split, someFrames, splitRows } from './split-pairs.ts';
 
@@ -60,7 +60,7 @@ function simulated(request: TrainingRequest): Data {
 
 /** The end of the stack is held out, since neighbouring frames share their molecules. */
 async function ownPairs(problem: SpikesProblem, { method }: TrainingRequest, truth?: PixelSource): Promise<Data> {
-  if (!truth) throw new InputError('Open the truth of this stack first: its frames, without blur or noise.');
+  if (!truth) throw new InputError(NO_TRUTH);
   const { name, frames } = await problem.source.indexed;
   const read = (first: number, count: number, amount = method): Promise<FramePairs> =>
     readPairs(problem, truth, { first, count }, amount);

@@ -8,6 +8,7 @@ import { DRNN_PLAN } from '../../methods/drnn/train.ts';
 import { BD2N2_STEPS } from '../../methods/unrolled/train.ts';
 import { TUNING } from '../../methods/unrolled/train-on-pictures.ts';
 import { tunedRecipe } from '../problem.ts';
+import { truthFor } from '../truth.ts';
 import type { Workbench } from '../workbench.ts';
 import type { Prospect, ShelfEntry, TrainApi, TrainStatus } from './api.ts';
 import { imageCourse } from './image-course.ts';
@@ -39,8 +40,13 @@ export class Trainer implements TrainApi {
 
   async prospect(settings: Settings): Promise<Prospect> {
     const session = this.bench.session();
-    const { calibration } = await session.dataset.problem(settings);
-    return { calibration, truthName: session.truth?.source.info.name ?? null, usual: USUAL[calibration.kind] };
+    const problem = await session.dataset.problem(settings);
+    const { calibration } = problem;
+    return {
+      calibration,
+      truthName: truthFor(session, problem)?.source.info.name ?? null,
+      usual: USUAL[calibration.kind],
+    };
   }
 
   async start(
@@ -48,13 +54,15 @@ export class Trainer implements TrainApi {
     settings: Settings,
     { pictures, stepping }: { pictures: NamedBlob[]; stepping: boolean },
   ): Promise<void> {
-    const { dataset, truth } = this.bench.session();
+    const session = this.bench.session();
+    const { dataset } = session;
     const prepare: Preparation = async (job, say) => {
       const problem = await dataset.problem(settings);
+      const truth = truthFor(session, problem);
       const choices = feasible(wanted, problem.kind);
       const course =
         problem.kind === 'image'
-          ? await imageCourse(job, problem, choices, { files: pictures, asset: this.bench.host.asset, say })
+          ? await imageCourse(job, problem, choices, { files: pictures, truth, asset: this.bench.host.asset, say })
           : await spikesCourse(job, problem, choices, { truth: truth?.source, say });
       return { course, fista: tunedRecipe('fista', problem) };
     };

@@ -84,7 +84,7 @@ export async function createOnePsfLearner(
     { a: batch.patches, b: skipWeights, c: batch.targets },
     plus(arena, -1 / output, 1 / output, clean),
   );
-  const blur = { taps: modelledTaps(start.psf), noise: start.noise.sigma / start.scale };
+  const blur = { taps: modelledTaps(start.psf), noise: start.noise.sigma / start.scale, orObserved: true };
   const [training, heldOut] = USES.map((use) => [
     pool.simulation(use, { count: rows, seed, size: patch, ...blur }, batch.patches),
     pool.simulation(use, { count: rows, seed, size: block, taps: NO_BLUR, noise: 0 }, clean),

@@ -3,10 +3,10 @@ import simulateSource from '../../../shaders/drnn/simulate.wgsl?raw';
 import hashSource from '../../../shaders/hash.wgsl?raw';
 import workgroupSource from '../../../shaders/workgroup.wgsl?raw';
 import { InputError } from '../../core/errors.ts';
-import type { Plane } from '../../core/stack.ts';
 import { clamp } from '../../core/statistics.ts';
 import { type Arena, packUniform } from '../../gpu/arena.ts';
 import type { Dispatch } from '../../gpu/gpu.ts';
+import type { Example } from '../../simulate/picture-crops.ts';
 import type { Tap } from './kernel-reach.ts';
 
 /** Patches for training, and patches from pixels that training never sees. */
@@ -20,6 +20,8 @@ export interface Simulation {
   taps: Tap[];
   noise: number;
   seed: number;
+  /** Where the pictures have what a camera observed, that is drawn in place of this blur and noise. */
+  orObserved?: boolean;
 }
 
 export interface PicturePool {
@@ -47,13 +49,12 @@ const HELD_OUT = { fewestPictures: 12, share: 1 / 8, mostPictures: 24 };
 const shader = {
   label: 'simulate patches',
   sources: [workgroupSource, hashSource, simulateSource],
-  constants: { LINES },
 };
 
 /** `window` is the side of the sharp square that one blurred patch depends on. */
-export function createPicturePool(arena: Arena, pictures: Plane[], window: number): PicturePool {
+export function createPicturePool(arena: Arena, pictures: Example[], window: number): PicturePool {
   const { gpu } = arena;
-  const kept: (Plane & Strip)[] = [];
+  const kept: (Example & Strip)[] = [];
   let pixelCount = 0;
   for (const picture of pictures) {
     const { width, height } = picture;
@@ -69,6 +70,8 @@ export function createPicturePool(arena: Arena, pictures: Plane[], window: numbe
   }
   const pixels = arena.storage('pictures', pixelCount);
   for (const { values, start } of kept) gpu.write(pixels, values, 4 * start);
+  const camera = kept[0].observed && arena.storage('observed pictures', pixelCount);
+  for (const { observed, start } of kept) if (camera && observed) gpu.write(camera, observed, 4 * start);
   const [training, heldOut] = USES.map((use) => arena.filled('picture table', tableOf(strips[use], window)));
   const draw = arena.uniform('draw', packUniform([0]));
 
@@ -76,21 +79,26 @@ export function createPicturePool(arena: Arena, pictures: Plane[], window: numbe
     pictures: kept.length,
     pixels: pixelCount,
     setDraw: (index) => gpu.write(draw, packUniform([index])),
-    simulation: (use, { count, size, taps, noise, seed }, patches) => {
+    simulation: (use, { count, size, seed, orObserved, ...blur }, patches) => {
+      const observed = orObserved ? camera : undefined;
+      const { taps, noise } = observed ? { taps: NO_BLUR, noise: 0 } : blur;
       const simulation = arena.uniform(
         'simulation',
-        packUniform([count, size, window, seed, strips[use].length, taps.length], [noise, GAIN_SPREAD[use]]),
+        packUniform(
+          [count, size, window, seed, strips[use].length, taps.length],
+          [noise, camera ? 0 : GAIN_SPREAD[use]],
+        ),
       );
       const tapWords = Int32Array.from(
         taps.flatMap(({ x, y, weight }) => [...packUniform([x, y], [weight])].slice(0, 3)),
       );
       return gpu.bind(
-        shader,
+        { ...shader, constants: { LINES, TURNED: !camera } },
         {
           simulation,
           draw,
           pictures: { training, heldOut }[use],
-          pixels,
+          pixels: observed ?? pixels,
           taps: arena.filled('taps', tapWords),
           patches,
         },

@@ -1,10 +1,10 @@
 // Trains a DRNN for one PSF and noise level on sharp pictures, which are blurred as it goes.
 import { InputError } from '../../core/errors.ts';
 import type { Checkpoint, DrnnModel, DrnnOptimizer } from '../../core/model.ts';
-import type { Plane } from '../../core/stack.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
+import type { Example } from '../../simulate/picture-crops.ts';
 import { modelledTaps, radiusOf } from './kernel-reach.ts';
 import { layoutOf } from './network.ts';
 import { createOnePsfLearner } from './one-psf-learner.ts';
@@ -30,7 +30,7 @@ export function tuneDrnn(
   job: Job,
   arena: Arena,
   start: DrnnModel,
-  pictures: Plane[],
+  pictures: Example[],
   options: TuningOptions,
 ): AsyncGenerator<DrnnModel> {
   return train(job, arena, start, pictures, options);
@@ -41,7 +41,7 @@ export function resumeDrnn(
   job: Job,
   arena: Arena,
   { model, state }: Checkpoint & { model: DrnnModel },
-  pictures: Plane[],
+  pictures: Example[],
   options: Pick<TuningOptions, 'steps' | 'minutes' | 'save' | 'onStart'> = {},
 ): AsyncGenerator<DrnnModel> {
   const { optimizer, seed, batch, rate, plannedSteps } = model.training;
@@ -53,7 +53,7 @@ async function* train(
   job: Job,
   arena: Arena,
   start: DrnnModel,
-  pictures: Plane[],
+  pictures: Example[],
   options: TuningOptions,
   resumed?: Float32Array[],
 ): AsyncGenerator<DrnnModel> {

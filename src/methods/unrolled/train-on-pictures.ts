@@ -1,20 +1,20 @@
 // BD²N² for images: one network for every PSF, and the training that makes it or tunes it to one.
-import { crop } from '../../calibrate/sample.ts';
 import { BAND_GROUPS } from '../../core/bands.ts';
 import { type AnyPsfModel, type Bd2n2Model, countLayers, PARAMETERS_PER_LAYER } from '../../core/model.ts';
 import { type Kernel, kernelOf, kernelRadius } from '../../core/psf.ts';
-import { seededRandom } from '../../core/random.ts';
+import { type Random, seededRandom } from '../../core/random.ts';
+import type { FramePairs } from '../../core/scene.ts';
 import type { Plane } from '../../core/stack.ts';
 import { clamp, mean } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createBlur } from '../../operators/blur.ts';
 import { createFrameReader, createImageLoader, PLAIN_TONE } from '../../operators/frames.ts';
-import { type Grid, gridLength, toGrid } from '../../operators/grid.ts';
+import { fromGrid, type Grid, gridLength, toGrid } from '../../operators/grid.ts';
 import { hessianFree, type LeastSquares } from '../../optimizers/hessian-free.ts';
 import { sumOfSquares } from '../../optimizers/sum-of-squares.ts';
 import { addNoise } from '../../simulate/camera.ts';
-import { randomCrops, splitPictures } from '../../simulate/picture-crops.ts';
+import { type Example, pairedCrops, pairedSide, randomCrops, splitPictures } from '../../simulate/picture-crops.ts';
 import { createObjective } from './objective.ts';
 import { averaged } from './train.ts';
 
@@ -41,13 +41,15 @@ export interface Lesson {
   kernels: Kernel[];
   crops: number;
   noise: number;
+  /** Of the crops, where the pictures have no room for the usual one. */
+  side?: number;
 }
 
 interface Exercise {
   objective: LeastSquares;
   pixels: number;
   /** Puts new crops under the objective. */
-  draw(job: Job, pictures: Plane[], ...seed: number[]): Promise<void>;
+  draw(job: Job, pictures: Example[], ...seed: number[]): Promise<void>;
 }
 
 /**
@@ -105,16 +107,18 @@ export async function* tuneBd2n2(
   job: Job,
   arena: Arena,
   start: Bd2n2Model,
-  pictures: Plane[],
+  pictures: Example[],
   { steps: plannedSteps = TUNING.steps, seed }: { steps?: number; seed: number },
 ): AsyncGenerator<Bd2n2Model> {
   const kernel = kernelOf(start.psf);
-  const crops = Math.ceil(TUNING.pixels / cropSide(kernelRadius(kernel)) ** 2);
-  const lesson = { kernels: [kernel], crops, noise: start.noise.sigma / start.scale };
+  const { training, heldOut } = splitPictures(pictures);
+  const usualSide = cropSide(kernelRadius(kernel));
+  const crops = Math.ceil(TUNING.pixels / usualSide ** 2);
+  const side = pictures[0].observed ? pairedSide(heldOut, usualSide) : usualSide;
+  const lesson = { kernels: [kernel], crops, side, noise: start.noise.sigma / start.scale };
   const [learning, testing] = [true, false].map((balanced) =>
     createExercise(arena, lesson, start.parameters, balanced),
   );
-  const { training, heldOut } = splitPictures(pictures);
   await testing.draw(job, heldOut, seed);
   const heldOutLoss = async (parameters: Float32Array): Promise<number> =>
     (2 * (await testing.objective.loss(job, parameters)) * start.scale ** 2) / testing.pixels;
@@ -144,13 +148,9 @@ function emphasisOf(
   sharp: Float32Array,
   noise: number,
 ): Float32Array {
-  const wide = side + 2 * margin;
   const emphasis = new Float32Array(blurred.length);
   for (let frame = 0; frame < frames; frame++) {
-    const { values } = crop(
-      { width: wide, values: sharp },
-      { left: margin, top: frame * wide + margin, width: side, height: side },
-    );
+    const values = sharp.subarray(frame * side * side, (frame + 1) * side * side);
     const damage = mean(values.map((value, i) => (value - blurred[frame * side * side + i]) ** 2));
     // Restoration leaves about this mean squared error.
     const left = damage * Math.max(noise, 1e-3) ** 0.6 + 1e-6;
@@ -170,12 +170,12 @@ function cropSide(radius: number): number {
 /** Each crop is blurred with its true surroundings, which the network then does not see. Unless it is `balanced`, the loss is the plain squared error. */
 function createExercise(
   arena: Arena,
-  { kernels, crops, noise }: Lesson,
+  { kernels, crops, noise, side: given }: Lesson,
   parameters: Float32Array,
   balanced = true,
 ): Exercise {
   const margin = Math.max(...kernels.map(kernelRadius));
-  const side = cropSide(margin);
+  const side = given ?? cropSide(margin);
   const grid = { width: side, height: side, margin, frames: crops };
   const whole = { width: side + 2 * margin, height: side + 2 * margin, margin: 0, frames: crops };
   const blur = createBlur(arena, grid, ...kernels);
@@ -186,6 +186,18 @@ function createExercise(
   const readBlurred = createFrameReader(arena, grid, blurred);
   const loader = createImageLoader(arena, grid, 'float32', PLAIN_TONE);
   const model = { scene: 'image', parameters, scale: 1, noise: { sigma: noise, gain: 0 } } as const;
+  const simulated = async (
+    job: Job,
+    pictures: Plane[],
+    random: Random,
+  ): Promise<Pick<FramePairs, 'observed' | 'truth'>> => {
+    const sharp = toGrid(whole, randomCrops(pictures, whole.width, crops, random));
+    arena.gpu.write(truth, sharp);
+    await job.run(blurring);
+    const values = await readBlurred(crops);
+    addNoise({ ...grid, values }, model.noise, random);
+    return { observed: values, truth: fromGrid(grid, sharp) };
+  };
   return {
     objective: createObjective(
       arena,
@@ -196,13 +208,12 @@ function createExercise(
     pixels: side * side * crops,
     async draw(job, pictures, ...seed) {
       const random = seededRandom(6, ...seed);
-      const sharp = randomCrops(pictures, whole.width, crops, random);
-      arena.gpu.write(truth, toGrid(whole, sharp));
-      await job.run(blurring);
-      const values = await readBlurred(crops);
-      addNoise({ ...grid, values }, model.noise, random);
-      await loader.load(job, values);
-      arena.gpu.write(emphasis, toGrid(grid, emphasisOf(grid, values, sharp, noise)));
+      const pairs = pictures[0].observed
+        ? pairedCrops(pictures, side, crops, random)
+        : await simulated(job, pictures, random);
+      arena.gpu.write(truth, toGrid(grid, pairs.truth));
+      await loader.load(job, pairs.observed);
+      arena.gpu.write(emphasis, toGrid(grid, emphasisOf(grid, pairs.observed, pairs.truth, noise)));
     },
   };
 }
