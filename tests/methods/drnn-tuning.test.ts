@@ -128,6 +128,15 @@ test('a trunk that was trained on other kernels improves on the linear stage onc
   expect((await lossOf(trunk.layers)) / (await lossOf(silent))).toBeLessThan(0.8);
 });
 
+test('on pairs it learns the camera that made them, and not the PSF that it was told of', async () => {
+  const halved = pictures.map((picture) => ({ ...picture, observed: picture.values.map((value) => value / 2) }));
+  const start = await randomDrnn(host.job, TARGET, SHAPE, 1);
+  const options = { seed: 1, optimizer: 'muon', steps: 60, batch: 256 };
+  const { layers } = (await all(tuneDrnn(host.job, host.arena, start, halved, options))).at(-1);
+  for (const level of [0.2, 0.3])
+    expect(network(layers, new Float64Array(49).fill(level))[4]).toBeCloseTo(2 * level, 1);
+});
+
 test('under a limit of time the schedule runs its whole course by the clock', async () => {
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   const seen = [];

@@ -1,9 +1,10 @@
 // Judges the networks that training reports, by restoring whole frames as Compare would.
 import type { Model } from '../../core/model.ts';
 import { kernelOf } from '../../core/psf.ts';
+import type { Tint } from '../../core/raster.ts';
 import type { FramePairs } from '../../core/scene.ts';
 import type { Plane } from '../../core/stack.ts';
-import { dot, mean } from '../../core/statistics.ts';
+import { dot, mean, quantiles } from '../../core/statistics.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createRestorer, type Recipe } from '../../methods/restorer.ts';
@@ -18,7 +19,7 @@ import type { Course } from './course.ts';
 export type Examiner = (job: Job, model: Model, before: Showing | null) => Promise<Showing>;
 
 export async function createExaminer(job: Job, course: Course, fista: Recipe): Promise<Examiner> {
-  const { samples, data, notices, peak, tints } = course;
+  const { samples, data, notices, peak } = course;
   const { width, height, observed, truth } = samples.heldOut;
   const shown = richestFrame(samples.heldOut);
   const planeOf = (frames: Float32Array): Plane => ({
@@ -26,6 +27,9 @@ export async function createExaminer(job: Job, course: Course, fista: Recipe): P
     height,
     values: frames.slice(shown * width * height, (shown + 1) * width * height),
   });
+  const [low, high] = quantiles(planeOf(truth).values, [0.002, 0.998]);
+  const ownRange: Tint = { range: [low, high], gamma: 1 };
+  const tints = course.tints ?? { observed: ownRange, estimate: ownRange };
   const examine = async (job: Job, recipe: Recipe): Promise<{ errors: Errors; estimate: Plane }> => {
     const [seen, unseen] = [
       await restored(job, recipe, samples.training),

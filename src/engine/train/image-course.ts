@@ -53,12 +53,10 @@ export async function imageCourse(
     checkpoint = reached as typeof checkpoint;
   };
 
-  const tint = { range: [0, target.scale], gamma: 1 } satisfies Course['tints']['observed'];
   return {
     data: words,
     notices,
     peak: target.scale,
-    tints: { observed: tint, estimate: tint },
     samples: {
       training: await blurredCrops(job, training, target, seed),
       heldOut: await blurredCrops(job, heldOut, target, seed),
