@@ -10,7 +10,7 @@ interface Props {
   curve: Curve;
   /** The soft threshold to compare it with. */
   ghost: Curve;
-  /** What the curve was before it was dragged. */
+  /** The curve before any drag. Give it from the start: a new series makes a new chart, which drops the handle. */
   before?: Curve;
   /** As for wavelet details. Otherwise ψ is zero below zero. */
   signed: boolean;
@@ -48,10 +48,7 @@ export function ActivationEditor(props: Props): ReactNode {
   const series: PlotSeries[] = [
     ...(counts ? [{ label: 'Inputs', values: counts, colour: 'edge', shape: 'bars', onRight: true } as const] : []),
     { label: 'Soft threshold', values: along(ghost), colour: 'muted', dash: [5, 4], width: 1.5 },
-    // A series that came with the first drag would make a new chart, and take the handle from under the pointer.
-    ...(before || onChange
-      ? [{ label: 'Unedited', values: along(before ?? curve), colour, dash: [1.5, 3], width: 1.5 }]
-      : []),
+    ...(before ? [{ label: 'Unedited', values: along(before), colour, dash: [1.5, 3], width: 1.5 }] : []),
     { label: 'Activation', values: along(curve), colour, width: 3 },
   ];
   const samples = [0.1, 0.25, 0.5, 1].map((share) => share * reach);

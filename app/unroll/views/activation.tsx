@@ -46,7 +46,7 @@ export function ActivationView({ recording: { posed, runs, opened } }: { recordi
       </ViewHeading>
       <div className="activation-parts">
         <div className="editor">
-          <ActivationEditor {...plot} before={curve === own ? undefined : own} inputs={inputs} onChange={edit} />
+          <ActivationEditor {...plot} before={own} inputs={inputs} onChange={edit} />
           <div className="row editor-tools">
             {isLet(curve) && (
               <>
