@@ -87,6 +87,12 @@ describe('a dense movie', () => {
     expect(squares.reduce((a, b) => a + b) / squares.length).toBeCloseTo(0.9, 0.6);
   });
 
+  test('leaves out of the model of single fits those that give no row', async () => {
+    const { spots, model } = await previewFrame(host.job, ready.problem, ready.calibration, 'gaussian', 5);
+    const light = model.values.reduce((sum, value) => sum + value - spots[0].background, 0);
+    expect(light).toBeLessThan(1.3 * spots.reduce((sum, { brightness }) => sum + brightness, 0));
+  });
+
   test('gives in a region the molecules that lie there', async () => {
     const found = await localized(ready, { left: 14, top: 11, width: 12, height: 15 });
     const inside = (table) =>

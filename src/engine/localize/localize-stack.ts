@@ -55,7 +55,7 @@ export async function* localizeStack(
         const { spots, bad } = await localize(job, samples, tile);
         for (const spot of spots) spot.frame = numbers[spot.frame];
         found.push(spots);
-        passedOver.spots += bad;
+        passedOver.spots += bad.length;
       }
       const spots = found.length === 1 ? found[0] : found.flat().sort((a, b) => a.frame - b.frame);
       yield { spots, frames: count, passedOver };

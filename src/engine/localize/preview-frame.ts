@@ -4,6 +4,7 @@ import type { Plane } from '../../core/stack.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import type { Spot } from '../../localize/spot-model.ts';
+import { addSpots } from '../../simulate/camera.ts';
 import type { SpikesProblem } from '../problem.ts';
 import { wholeOf, within } from '../tiles.ts';
 import type { MovieCalibration } from './calibrate-movie.ts';
@@ -34,17 +35,20 @@ export function previewFrame(
     const plan = { size: tiles[0].region, frames: 1 };
     const { fitter, localize } = createWindowLocalizer(arena, problem, calibration, localizer, plan);
     const [observed, model] = [0, 1].map(() => new Float32Array(samples));
-    const found: Spot[][] = [];
+    const fits: { spots: Spot[]; bad: Spot[] }[] = [];
     for (const tile of isBlank(samples) ? [] : tiles) {
       const { region, kept } = tile;
-      found.push((await localize(job, samples, tile)).spots);
+      fits.push(await localize(job, samples, tile));
       const { values } = crop({ width: region.width, values: (await fitter.frames()).expected }, within(kept, region));
       for (let y = 0; y < kept.height; y++)
         model.set(values.subarray(y * kept.width, (y + 1) * kept.width), (kept.top + y) * width + kept.left);
     }
     const plane = (values: Float32Array): Plane => ({ width, height, values });
+    // The fitter's own model still holds the fits that give no row.
+    for (const { x, y, brightness, width: sigma } of fits.flatMap(({ bad }) => bad))
+      if (sigma < width + height) addSpots(plane(model), [{ x, y, brightness: -brightness }], { kind: 'gaussian', sigma });
     return {
-      spots: found.flat().map((spot) => ({ ...spot, frame })),
+      spots: fits.flatMap(({ spots }) => spots).map((spot) => ({ ...spot, frame })),
       observed: plane(observed),
       model: plane(model),
       residual: plane(observed.map((value, i) => value - model[i])),

@@ -14,8 +14,8 @@ import { createRig } from './rig.ts';
 /** Localizes one tile of a batch of frames at a time. */
 export interface WindowLocalizer {
   fitter: Fitter;
-  /** The spots in the tile's kept part, placed in the whole frame, and how many fits there were of no use. */
-  localize(job: Job, samples: Samples, tile: Tile): Promise<{ spots: Spot[]; bad: number }>;
+  /** The spots in the tile's kept part, placed in the whole frame, and the fits there that are of no use. */
+  localize(job: Job, samples: Samples, tile: Tile): Promise<{ spots: Spot[]; bad: Spot[] }>;
 }
 
 const SECOND_LOOKS = 2;
@@ -46,8 +46,8 @@ export function createWindowLocalizer(
   const finder = joint ? localizer.finder : undefined;
   const { fitter, load } = createRig(arena, problem, { size, frames, joint, correction, finder });
   fitter.setModel(joint ? model : withoutBeliefs(model));
-  const isSound = ({ brightness, width, variances }: Spot): boolean =>
-    Number.isFinite(brightness + width + variances.place) &&
+  const isSound = ({ x, y, brightness, width, variances }: Spot): boolean =>
+    Number.isFinite(x + y + brightness + width + variances.place) &&
     (joint ||
       Math.abs(Math.log(width) - model.width.mean) <
         Math.log(WIDTH_TOLERANCE) + 2 * Math.hypot(model.width.deviation, Math.sqrt(variances.width)));
@@ -64,8 +64,7 @@ export function createWindowLocalizer(
       const all = await fitter.spots(job);
       for (const spot of all) [spot.x, spot.y] = [spot.x + region.left, spot.y + region.top];
       const own = all.filter((spot) => spot.frame < loaded && !isOutside(spot, kept));
-      const spots = own.filter((spot) => Number.isFinite(spot.x + spot.y) && isSound(spot));
-      return { spots, bad: own.length - spots.length };
+      return { spots: own.filter(isSound), bad: own.filter((spot) => !isSound(spot)) };
     },
   };
 }
