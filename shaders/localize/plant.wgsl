@@ -15,6 +15,15 @@ fn cell_value(frame: i32, cell: vec2i) -> f32 {
   return max(picture[(frame * size.y + cell.y) * ((size.x + 3) & ~3) + cell.x], 0.0);
 }
 
+// The centroid of a sharp peak's three values. That would draw a broad peak to its cell's centre, so there it is the
+// top of the Gaussian through them.
+fn vertex_of(before: vec2f, centre: vec2f, after: vec2f) -> vec2f {
+  let rise = -log(before / centre + 0.02);
+  let fall = -log(after / centre + 0.02);
+  let top = clamp(0.5 * (rise - fall) / max(rise + fall, vec2f(0.01)), vec2f(-0.7), vec2f(0.7));
+  return mix(top, (after - before) / (before + centre + after), smoothstep(vec2f(1.0), vec2f(5.0), rise + fall));
+}
+
 @compute @workgroup_size(128)
 fn main(thread: Thread) {
   let index = thread_index(thread, 128);
@@ -33,23 +42,27 @@ fn main(thread: Thread) {
   if (peak == 0.0) { return; }
 
   const SIDE = 2 * REACH + 1;
-  var moments = vec3f();
+  var total = 0.0;
+  // The sums of the middle three columns, in x, and rows, in y.
+  var sums: array<vec2f, 3>;
   for (var i = 0; i < SIDE * SIDE; i++) {
     let offset = vec2i(i % SIDE, i / SIDE) - REACH;
     let value = cell_value(place.z, cell + offset);
     // Of equal neighbours, the first wins.
     if (value > peak || (value == peak && 2 * i < SIDE * SIDE - 1)) { return; }
-    moments += value * vec3f(vec2f(offset), 1.0);
+    total += value;
+    if (abs(offset.x) < 2) { sums[offset.x + 1].x += value; }
+    if (abs(offset.y) < 2) { sums[offset.y + 1].y += value; }
   }
-  var brightness = select(peak, moments.z, SPARSE) / scale.x;
+  var brightness = select(peak, total, SPARSE) / scale.x;
   // Around a source far brighter than any that it was trained on, a network may give more light than the frame has.
   if (SPARSE) {
     let seen = pixels[pixel_index(place.z, clamp(place.xy, vec2i(), vec2i(grid.width, grid.height) - 1))].x;
     brightness = min(brightness, 2.0 * TAU * exp(2.0 * prior.log_width) * (seen + 1.0));
   }
   if (!(brightness >= scale.y)) { return; }
-  let centroid = (vec2f(cell) + moments.xy / moments.z + 0.5) / ZOOM - 0.5 - f32(grid.margin);
-  let emitter = Emitter(centroid, brightness, prior.log_width);
+  let middle = (vec2f(cell) + vertex_of(sums[0], sums[1], sums[2]) + 0.5) / ZOOM - 0.5 - f32(grid.margin);
+  let emitter = Emitter(middle, brightness, prior.log_width);
   slots[index] = emitter;
   unsettled[index] = LONGEST_CHAIN;
   paint(place.z, emitter, 1);
