@@ -41,10 +41,10 @@ async function prepared(source: PixelSource) {
   const localizerOf = remembered((method: string) =>
     localizerFor(job, problem, calibration, { method: method as LocalizeMethod, refine: true }),
   );
-  const run = async (method = 'bd2n2', on = problem): Promise<Localizations> => {
+  const run = async (method = 'bd2n2', frames = source): Promise<Localizations> => {
     const refined = await localizerOf(method.split(',')[0]);
     const localizer = refined === 'gaussian' ? refined : { ...refined, refine: !method.endsWith('unrefined') };
-    return localized(job, on, calibration, localizer);
+    return localized(job, { ...problem, source: frames }, calibration, localizer);
   };
   return { run, field: { ...source.info, pixelSizeNm: PIXEL_NM } };
 }
@@ -104,7 +104,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
     for (const name of ['sparse', 'scmos', 'dense']) {
       const spec = { ...SIMULATED[name], frames: 100, seed };
       const { run } = await prepared(blinkingMovie(spec).source);
-      const { count } = await run('bd2n2', await problemOf(blinkingMovie({ ...spec, count: 0 }).source));
+      const { count } = await run('bd2n2', blinkingMovie({ ...spec, count: 0 }).source);
       rates.push(
         `${significant((count / spec.frames / (spec.width * spec.height * PIXEL_NM ** 2)) * 1e8, 2)} (${name})`,
       );

@@ -11,14 +11,14 @@ const LOW = { share: 0.1, deviations: -1.28 };
 const MIDDLE = { share: 0.45, deviations: -0.13 };
 /** A pixel whose quantiles lie further apart than this many times the noise's is too often lit to tell. */
 const CALM = 1.5;
-const SMOOTHING_IN_WIDTHS = 1.5;
+const SMOOTHINGS_IN_WIDTHS = [4, 1.5];
 /** What stands this far above all that is wider than this radius is a bead. */
 const BEAD_IN_SIGMAS = 3;
 const BEAD_IN_WIDTHS = 2.5;
 /** The share of calm pixels nearby at which half of their evidence is taken. */
 const DOUBT = 0.1;
 
-/** The light that is always there, beyond `background` and `known`. Zero where molecules never leave a pixel dark. */
+/** The light that is always there, beyond `background` and `known`. Zero where molecules leave no pixel dark for a long way. */
 export function steadyLight(
   frames: StoredFrame[],
   background: Background,
@@ -52,8 +52,11 @@ export function steadyLight(
   );
   for (let pixel = 0; pixel < levels.length; pixel++)
     if (lows[pixel] - broad[pixel] > BEAD_IN_SIGMAS * noise.sigma) levels[pixel] = weights[pixel] = 0;
-  const [sums, totals] = [levels, weights].map((values) => smoothed(values, width, SMOOTHING_IN_WIDTHS * spotWidth));
-  return sums.map((sum, pixel) => (sum * totals[pixel]) / (totals[pixel] ** 2 + DOUBT ** 2));
+  // Under a busy structure no pixel is calm, and the haze there is taken from further around.
+  return SMOOTHINGS_IN_WIDTHS.reduce((coarser, smoothing) => {
+    const [sums, totals] = [levels, weights].map((values) => smoothed(values, width, smoothing * spotWidth));
+    return sums.map((sum, i) => (sum * totals[i] + DOUBT ** 2 * coarser[i]) / (totals[i] ** 2 + DOUBT ** 2));
+  }, new Float32Array(levels.length));
 }
 
 /** By a Gaussian, with zeros beyond the edges. */

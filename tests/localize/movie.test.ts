@@ -135,7 +135,7 @@ test("under an unkind movie's calibration, its haze and noise give under one emi
   const ready = await prepared(blinkingMovie(spec).source);
   const { count } = await localized({
     ...ready,
-    problem: await problemOf(blinkingMovie({ ...spec, count: 0 }).source),
+    problem: { ...ready.problem, source: blinkingMovie({ ...spec, count: 0 }).source },
   });
   expect(ready.calibration.spots).toBeGreaterThan(150);
   expect(count).toBeLessThan((spec.frames * 6.4 ** 2) / 100);
