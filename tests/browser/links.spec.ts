@@ -23,9 +23,11 @@ test('a link to Compare restores its pictures, follows changes, and can be reset
   await expect(app.field('To x')).toHaveValue('40');
   await expect(app.field('FISTA iterations')).toHaveValue('30');
 
-  const opened = page.url();
+  const [opened, seventh] = [page.url(), await app.picture('Blurred')];
   await app.type('Frame', 9);
   await expect(page).not.toHaveURL(opened);
+  // Panels say that they are out of date only after a moment.
+  await expect.poll(() => app.picture('Blurred')).not.toEqual(seventh);
   await app.settled();
   const seen = async () => [await app.psnr('FISTA'), await app.picture('FISTA'), await app.picture('Blurred')];
   const [before, link] = [await seen(), await copied(page)];
@@ -33,7 +35,7 @@ test('a link to Compare restores its pictures, follows changes, and can be reset
   await page.reload();
   await expect(app.field('Frame')).toHaveValue('9');
   await app.settled();
-  expect(await seen()).toEqual(before);
+  await expect.poll(seen).toEqual(before);
 
   await app.button('Start this sample afresh').click();
   await expect(app.panel('DRNN')).toBeVisible();
