@@ -2,7 +2,7 @@
 import { clamp, dot, mean, median, quantiles, sum } from '../core/statistics.ts';
 import { beadBrightness, type LogNormal, type Spot, type SpotModel, usualBrightness } from './spot-model.ts';
 
-const FEWEST_SPOTS = 30;
+export const FEWEST_SPOTS = 30;
 const LEAST_DEVIATION = { width: 0.015, stretch: 0.01, core: 0.08, broad: 0.7 };
 const LEAST_BROAD_SHARE = 0.01;
 /** Of the broad part against the narrow one, in logarithms. */

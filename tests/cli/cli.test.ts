@@ -212,3 +212,23 @@ test('localize needs a pixel size, and then gives a table, its scores and a figu
   expect(readFileSync(join(folder, 'found.csv'), 'utf8')).toMatch(/^"id","frame","x \[nm\]","y \[nm\]".*\n1,1,/);
   expect(readFileSync(join(folder, 'found.png')).readUInt32BE(16)).toBe(400);
 });
+
+test('localize keeps to a region and frames, and counts photons by dark frames and the kind of camera', () => {
+  const movie = '--size 40x36 --frames 20 --spot gaussian';
+  run(`simulate blinking -o lit.tif ${movie} --count 4`);
+  run(`simulate blinking -o dark.tif ${movie} --count 0 --haze 0`);
+  const options = '--method gaussian --region 20,0,20,36 --frames 3:12 --dark dark.tif --camera emccd';
+  const { stderr } = run(`localize lit.tif -o part.csv ${options}`);
+  expect(Number(/Offset +([\d.]+) counts \(measured in dark.tif/.exec(stderr)[1])).toBeCloseTo(200, 0);
+  const [slope, gain] = ['Slope', 'Gain'].map((name) => Number(new RegExp(`${name} +([\\d.]+)`).exec(stderr)[1]));
+  expect([gain, slope / 16]).toEqual([slope / 2, expect.closeTo(1, 0.3)]);
+  expect(stderr).not.toMatch(/rest on an assumption/);
+  const rows = readFileSync(join(folder, 'part.csv'), 'utf8')
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => line.split(',').map(Number));
+  expect(rows.length).toBeGreaterThan(3);
+  expect(rows.filter(([, frame, x]) => frame < 3 || frame > 12 || x < 2000)).toEqual([]);
+  expect(attempt('localize lit.tif -o none.csv --dark lit.tif').stderr).toMatch(/lit.tif: .*not dark frames/);
+});

@@ -1,6 +1,7 @@
 import { GIVEN } from '../../calibrate/tuning.ts';
 import type { MovieReport, MovieValue } from '../../core/localize-settings.ts';
 import { significant } from '../../core/statistics.ts';
+import { FEWEST_SPOTS } from '../../localize/learn.ts';
 import { usualBrightness } from '../../localize/spot-model.ts';
 import { cameraFor } from '../../localize/table.ts';
 import type { SpikesProblem } from '../problem.ts';
@@ -16,7 +17,8 @@ export function describeMovie(
 ): MovieReport {
   const { noise, level, width, density } = model;
   const { gain, offset, origins, doubt } = cameraFor(model, settings.localize.camera);
-  const learnt = spots > 0 ? `learnt from ${spots} spots` : 'assumed: no spots were found';
+  const learnt =
+    spots < FEWEST_SPOTS ? `a first guess: ${spots} spots are too few to learn from` : `learnt from ${spots} spots`;
   const sigma = Math.exp(width.mean);
   const usual = usualBrightness(model);
   const counts = Math.exp(usual.mean);

@@ -46,7 +46,8 @@ export function previewFrame(
     const plane = (values: Float32Array): Plane => ({ width, height, values });
     // The fitter's own model still holds the fits that give no row.
     for (const { x, y, brightness, width: sigma } of fits.flatMap(({ bad }) => bad))
-      if (sigma < width + height) addSpots(plane(model), [{ x, y, brightness: -brightness }], { kind: 'gaussian', sigma });
+      if (sigma < width + height)
+        addSpots(plane(model), [{ x, y, brightness: -brightness }], { kind: 'gaussian', sigma });
     return {
       spots: fits.flatMap(({ spots }) => spots).map((spot) => ({ ...spot, frame })),
       observed: plane(observed),
