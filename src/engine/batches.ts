@@ -18,7 +18,7 @@ const BORDER_ALLOWANCE = 8;
  */
 export function batchesOf(
   { first, count }: FrameRange,
-  { width, height }: StackInfo,
+  { width, height }: Pick<StackInfo, 'width' | 'height'>,
   worker: Gpu | keyof typeof BATCH_PIXELS = 'gpu',
 ): FrameRange[] {
   const pixels = (width + BORDER_ALLOWANCE) * (height + BORDER_ALLOWANCE);
