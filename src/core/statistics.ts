@@ -62,6 +62,11 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
+export function meanSquaredDifference(a: Float32Array, b: ArrayLike<number>): number {
+  const differences = a.map((value, i) => value - b[i]);
+  return dot(differences, differences) / differences.length;
+}
+
 export function psnr(meanSquaredError: number, peak: number): number {
   return 10 * Math.log10((peak * peak) / meanSquaredError);
 }

@@ -34,12 +34,16 @@ export function batchesOf(
   }));
 }
 
+export function prefetched(source: PixelSource, series: Series, batches: FrameRange[]): AsyncGenerator<Samples> {
+  return oneAhead(batches, ({ first, count }) => source.read(series, first, count));
+}
+
 /** Reads one batch ahead of the caller. */
-export async function* prefetched(source: PixelSource, series: Series, batches: FrameRange[]): AsyncGenerator<Samples> {
-  let waiting: Promise<Samples> | undefined;
-  for (const { first, count } of batches) {
+export async function* oneAhead<T>(batches: FrameRange[], read: (batch: FrameRange) => Promise<T>): AsyncGenerator<T> {
+  let waiting: Promise<T> | undefined;
+  for (const batch of batches) {
     const ready = waiting;
-    waiting = source.read(series, first, count);
+    waiting = read(batch);
     // A failure is reported when this batch's turn comes.
     waiting.catch(() => undefined);
     if (ready) yield await ready;

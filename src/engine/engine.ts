@@ -19,6 +19,7 @@ import { checkFitsPng, restoredFile } from './export.ts';
 import { ImageNetworks } from './image-networks.ts';
 import { fittedTo, weightsOf } from './model-fit.ts';
 import { ModelLibrary } from './model-library.ts';
+import { oneAtATime } from './one-at-a-time.ts';
 import { type ImageProblem, type Problem, tunedRecipe } from './problem.ts';
 import { type Order, Restorations } from './restorations.ts';
 import { MOVIE_SAMPLES, PICTURE_SAMPLES, sampleModelPath } from './samples.ts';
@@ -41,7 +42,8 @@ export class Engine<Picture> implements Workbench<Picture> {
   private readonly exports = new Map<number, AbortController>();
   private readonly resetListeners: Parameters<Workbench<Picture>['onReset']>[0][] = [];
   private opened: Session | undefined;
-  private previews: Promise<unknown> = Promise.resolve();
+  /** The preview's buffers serve one call at a time. */
+  private readonly inTurn = oneAtATime();
   /** Openings are numbered, so that a slow one cannot replace one that was asked for later. */
   private openings = 0;
   private newestBegun = 0;
@@ -277,13 +279,6 @@ export class Engine<Picture> implements Workbench<Picture> {
     if (problem.kind === 'image') return this.imageNetworks.orderFor(method, problem);
     const { model, origin } = await this.library.current(requestFor(method, problem));
     return orderOf(model, { origin });
-  }
-
-  /** The preview's buffers serve one call at a time. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.previews.then(work);
-    this.previews = result.catch(() => undefined);
-    return result;
   }
 
   session(): Session {

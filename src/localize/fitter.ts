@@ -18,7 +18,7 @@ import type { Job } from '../gpu/job.ts';
 import type { Bindings, Shader } from '../gpu/shader.ts';
 import { Downloader, download } from '../gpu/transfer.ts';
 import type { FrameLoader } from '../operators/frames.ts';
-import { GRID_SOURCES, type Grid, gridLength, gridUniform, lineStart } from '../operators/grid.ts';
+import { fromGrid, GRID_SOURCES, type Grid, gridLength, gridUniform } from '../operators/grid.ts';
 import type { FittedFrames } from './learn-profile.ts';
 import { PRIOR_CONSTANTS, PRIOR_WORDS, packPrior } from './prior.ts';
 import { type Spot, type SpotModel, usualBrightness } from './spot-model.ts';
@@ -163,14 +163,11 @@ export function createFitter(
   };
   let model: SpotModel;
   let rounds = 0;
-  const observedOf = (valueAt: (index: number) => number): Float32Array => {
-    const counts = new Float32Array(grid.width * grid.height * grid.frames);
-    for (let line = 0; line < grid.height * grid.frames; line++) {
-      const start = lineStart(grid, line);
-      for (let x = 0; x < grid.width; x++) counts[line * grid.width + x] = valueAt(start + x);
-    }
-    return counts;
-  };
+  const observedOf = (valueAt: (index: number) => number): Float32Array =>
+    fromGrid(
+      grid,
+      new Float32Array(length).map((_, at) => valueAt(at)),
+    );
   const inCounts = (valueAt: (index: number) => number): Float32Array =>
     observedOf((at) => model.level + model.noise.sigma * valueAt(at));
 

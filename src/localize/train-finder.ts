@@ -7,7 +7,7 @@ import { Arena } from '../gpu/arena.ts';
 import type { Job } from '../gpu/job.ts';
 import { learnedLayers } from '../methods/unrolled/layers.ts';
 import { createObjective } from '../methods/unrolled/objective.ts';
-import { averaged } from '../methods/unrolled/train.ts';
+import { averaged, bestStart } from '../methods/unrolled/train.ts';
 import { createFineBlur } from '../operators/fine-blur.ts';
 import { gridFor, gridLength, toGrid } from '../operators/grid.ts';
 import { hessianFree } from '../optimizers/hessian-free.ts';
@@ -62,16 +62,11 @@ export function trainedParameters(job: Job, model: SpotModel, training: FinderTr
     const objective = createObjective(arena, blur, { observed, truth }, network);
 
     resample(0);
-    let best = { parameters: start, loss: Number.POSITIVE_INFINITY };
-    for (const scale of START_SCALES) {
-      const parameters = start.map(
-        (value, i) => value + (i % PARAMETERS_PER_LAYER === LET_TERMS ? Math.log(scale) : 0),
-      );
-      const loss = await objective.loss(job, parameters);
-      if (loss < best.loss) best = { parameters, loss };
-    }
+    const scaled = START_SCALES.map((scale) =>
+      start.map((value, i) => value + (i % PARAMETERS_PER_LAYER === LET_TERMS ? Math.log(scale) : 0)),
+    );
+    let parameters = await bestStart(job, objective, scaled, start);
     const plan = { steps, cgIterations: 3, sketchesPerStep: 2, leastDamping, firstDamping: 0.5, resample };
-    let { parameters } = best;
     for await (const result of averaged(hessianFree(job, arena, objective, parameters, plan), 0.7 * steps)) {
       parameters = result.parameters;
       onProgress?.(result.step, steps);

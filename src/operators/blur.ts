@@ -17,7 +17,9 @@ export interface Blur {
   apply(mode: BlurMode | Filter, field: GPUBuffer, output: GPUBuffer): Dispatch[];
 }
 
-const store = { label: 'store', sources: [storeSource] };
+export function storingIn(output: GPUBuffer): Ending {
+  return { shader: { label: 'store', sources: [storeSource] }, bindings: { output } };
+}
 
 /** One pass for a narrow separable kernel, and Fourier transforms for any other. Several kernels are one for each frame. */
 export function createBlur(arena: Arena, grid: Grid, ...kernels: Kernel[]): Blur {
@@ -46,6 +48,6 @@ export function createBlur(arena: Arena, grid: Grid, ...kernels: Kernel[]): Blur
     blurred ??= arena.storage('blurred', length);
     return [...apply('forward', field, blurred), ...respond('adjoint', blurred, responses), finish];
   };
-  const apply: Blur['apply'] = (mode, field, output) => fused(mode, field, { shader: store, bindings: { output } });
+  const apply: Blur['apply'] = (mode, field, output) => fused(mode, field, storingIn(output));
   return { grid, gridBuffer, fused, apply };
 }

@@ -1,13 +1,12 @@
 // The blur from a grid finer than the camera's, with Hᵀ(HHᵀ + εI)⁻¹ along each axis in place of Hᵀ. That makes one
 // gradient step undo most of what the blur did, so a few layers do the work of hundreds.
-import storeSource from '../../shaders/blur/store.wgsl?raw';
 import bandSource from '../../shaders/fine/band.wgsl?raw';
 import spreadSource from '../../shaders/fine/spread.wgsl?raw';
 import turnSource from '../../shaders/fine/turn.wgsl?raw';
 import { type Arena, packUniform } from '../gpu/arena.ts';
 import type { Dispatch } from '../gpu/gpu.ts';
 import type { Bindings, Ending } from '../gpu/shader.ts';
-import type { Blur } from './blur.ts';
+import { type Blur, storingIn } from './blur.ts';
 import { type BandRow, type FineOptics, fineAxis } from './fine-axis.ts';
 import { GRID_SOURCES, type Grid, gridLength, gridQuads, gridRows, gridUniform } from './grid.ts';
 import { overStrips, stripCount } from './strips.ts';
@@ -72,12 +71,11 @@ export function createFineBlur(arena: Arena, camera: Grid, optics: FineOptics): 
       ),
     ];
   };
-  const store = { label: 'store', sources: [storeSource] };
   return {
     grid,
     gridBuffer,
     fused,
-    apply: (mode, field, output) => fused(mode, field, { shader: store, bindings: { output } }),
+    apply: (mode, field, output) => fused(mode, field, storingIn(output)),
   };
 }
 

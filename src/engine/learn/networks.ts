@@ -6,7 +6,7 @@ import type { Plane } from '../../core/stack.ts';
 import { clamp } from '../../core/statistics.ts';
 import type { Point } from '../../core/view.ts';
 import { download } from '../../gpu/transfer.ts';
-import { flatten, forwardPass, layoutOf, roundUp } from '../../methods/drnn/network.ts';
+import { createForward, layoutOf, roundUp } from '../../methods/drnn/network.ts';
 import { trainBd2n2, untrainedBd2n2 } from '../../methods/unrolled/train.ts';
 import { simulatePairs } from '../../simulate/movies.ts';
 import type { Course, PatchNetwork, Setup } from './api.ts';
@@ -66,16 +66,15 @@ async function passed(
   scale: number,
   rows: ArrayLike<number>[],
 ): Promise<Float32Array[][]> {
-  const layout = layoutOf(layers);
   const count = roundUp(rows.length, 4);
+  const { layout, activations, forward } = createForward(arena, layers, count, scale);
   const first = new Float32Array(count * layout.layers[0].inputs);
   for (const [i, row] of rows.entries()) first.set(row, i * layout.layers[0].inputs);
-  const outputs = layout.layers.map((layer) => arena.storage('activations', count * layer.outputs));
-  const parameters = arena.filled('parameters', flatten(layers, scale));
-  await job.run(forwardPass(arena, layout, parameters, [arena.filled('patches', first), ...outputs], count));
+  job.gpu.write(activations[0], first);
+  await job.run(forward);
   return Promise.all(
     layout.layers.map(async ({ outputs: padded }, l) => {
-      const values = await download(job.gpu, outputs[l], count * padded);
+      const values = await download(job.gpu, activations[l + 1], count * padded);
       return rows.map((_, i) => values.slice(i * padded, i * padded + layers[l].outputs));
     }),
   );

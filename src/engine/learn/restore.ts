@@ -1,7 +1,7 @@
 import { kernelOf, type Psf } from '../../core/psf.ts';
 import type { SceneKind } from '../../core/scene.ts';
 import type { Plane } from '../../core/stack.ts';
-import { dot, psnr, sum } from '../../core/statistics.ts';
+import { dot, meanSquaredDifference, psnr, sum } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
@@ -142,11 +142,10 @@ async function judged(
   await job.run(createBlur(arena, grid, kernelOf(psf)).apply('forward', estimates, reblurred));
   const [found, explained] = await Promise.all([estimates, reblurred].map((buffer) => planesOf(arena, grid, buffer)));
   return found.map((estimate, frame) => {
-    const errors = estimate.values.map((value, i) => value - truth.values[i]);
     return {
       estimate,
       residual: { ...observed, values: observed.values.map((value, i) => value - explained[frame].values[i]) },
-      psnr: psnr(dot(errors, errors) / errors.length, WHITE),
+      psnr: psnr(meanSquaredDifference(estimate.values, truth.values), WHITE),
     };
   });
 }

@@ -4,7 +4,7 @@ import type { Region, Samples } from '../../core/stack.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import type { Spot } from '../../localize/spot-model.ts';
-import { batchesOf, type FrameRange } from '../batches.ts';
+import { batchesOf, type FrameRange, oneAhead } from '../batches.ts';
 import type { SpikesProblem } from '../problem.ts';
 import { wholeOf } from '../tiles.ts';
 import type { MovieCalibration } from './calibrate-movie.ts';
@@ -24,6 +24,8 @@ export interface LocalizedBatch {
 interface Usable {
   samples: Samples;
   numbers: number[];
+  /** Of all its frames. */
+  count: number;
 }
 
 /** Streams, in memory that does not grow. A frame's spots do not depend on the range. */
@@ -43,12 +45,7 @@ export async function* localizeStack(
   try {
     const plan = { size: tiles[0].region, frames: batches[0].count };
     const { localize } = createWindowLocalizer(arena, problem, calibration, localizer, plan);
-    let reading = readBatch(problem, batches[0]);
-    for (const [index, { count }] of batches.entries()) {
-      const { samples, numbers } = await reading;
-      if (index + 1 < batches.length) reading = readBatch(problem, batches[index + 1]);
-      // A failure is reported when that batch's turn comes.
-      reading.catch(() => undefined);
+    for await (const { samples, numbers, count } of oneAhead(batches, (batch) => readBatch(problem, batch))) {
       const passedOver = { frames: count - numbers.length, spots: 0 };
       const found: Spot[][] = [];
       for (const tile of numbers.length > 0 ? tiles : []) {
@@ -76,6 +73,10 @@ async function readBatch({ source, settings }: SpikesProblem, { first, count }: 
     : await readEach(source, settings, wanted);
   const usable = frames.flatMap((frame, i) => (frame && !isBlank(frame) ? { frame, number: first + i } : []));
   const numbers = usable.map(({ number }) => number);
-  if (whole && usable.length === count) return { samples: whole, numbers };
-  return { samples: usable.length > 0 ? backToBack(usable.map(({ frame }) => frame)) : new Uint8Array(), numbers };
+  if (whole && usable.length === count) return { samples: whole, numbers, count };
+  return {
+    samples: usable.length > 0 ? backToBack(usable.map(({ frame }) => frame)) : new Uint8Array(),
+    numbers,
+    count,
+  };
 }

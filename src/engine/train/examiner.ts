@@ -4,7 +4,7 @@ import { kernelOf } from '../../core/psf.ts';
 import type { Tint } from '../../core/raster.ts';
 import type { FramePairs } from '../../core/scene.ts';
 import type { Plane } from '../../core/stack.ts';
-import { dot, mean, quantiles } from '../../core/statistics.ts';
+import { dot, mean, meanSquaredDifference, quantiles } from '../../core/statistics.ts';
 import { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { createRestorer, type Recipe } from '../../methods/restorer.ts';
@@ -35,7 +35,10 @@ export async function createExaminer(job: Job, course: Course, fista: Recipe): P
       await restored(job, recipe, samples.training),
       await restored(job, recipe, samples.heldOut),
     ];
-    const errors = { training: errorOf(seen, samples.training), heldOut: errorOf(unseen, samples.heldOut) };
+    const errors = {
+      training: meanSquaredDifference(seen, samples.training.truth),
+      heldOut: meanSquaredDifference(unseen, samples.heldOut.truth),
+    };
     return { errors, estimate: planeOf(unseen) };
   };
   const baseline = await examine(job, fista);
@@ -81,11 +84,6 @@ function restored(job: Job, recipe: Recipe, pairs: FramePairs): Promise<Float32A
     await restorer.run(job);
     return createFrameReader(arena, grid, restorer.estimate)(pairs.frames);
   });
-}
-
-function errorOf(estimate: Float32Array, { truth }: FramePairs): number {
-  const errors = estimate.map((value, i) => value - truth[i]);
-  return dot(errors, errors) / errors.length;
 }
 
 /** The one whose truth varies most. */

@@ -1,6 +1,6 @@
 import { BAND_GROUPS } from '../../core/bands.ts';
 import type { Raster } from '../../core/raster.ts';
-import { dot, psnr } from '../../core/statistics.ts';
+import { dot, meanSquaredDifference, psnr } from '../../core/statistics.ts';
 import type { Arena } from '../../gpu/arena.ts';
 import type { Job } from '../../gpu/job.ts';
 import { download } from '../../gpu/transfer.ts';
@@ -20,8 +20,7 @@ export interface Scorer {
 
 export function psnrOf(estimate: Float32Array, known: Raster | null, { truth }: Subject): number | null {
   if (!known || !truth) return null;
-  const error = estimate.map((value, i) => value - known.values[i]);
-  return psnr(dot(error, error) / error.length, truth.peak);
+  return psnr(meanSquaredDifference(estimate, known.values), truth.peak);
 }
 
 /** `threshold` is what a wavelet detail must exceed to count as active. */

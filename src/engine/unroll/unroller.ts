@@ -20,6 +20,7 @@ import { type Layer, learnedLayers, proximalLayers } from '../../methods/unrolle
 import { gridLength } from '../../operators/grid.ts';
 import type { NetworkStatus } from '../api.ts';
 import { Memo, sameInputs } from '../memo.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { overviewOf } from '../overview.ts';
 import { type Problem, psfOf, tunedRecipe } from '../problem.ts';
 import { requestFor } from '../training.ts';
@@ -41,7 +42,8 @@ export class Unroller implements UnrollApi {
   private current: Current | undefined;
   private version = 0;
   private cache: { gpu: Gpu; memo: Memo } | undefined;
-  private turns: Promise<unknown> = Promise.resolve();
+  /** The cache's buffers serve one call at a time. */
+  private readonly queued = oneAtATime();
   private slowWork: AbortController | undefined;
   private readonly slowAnswers = new Map<string, { asked: unknown[]; value: unknown }>();
 
@@ -225,13 +227,6 @@ export class Unroller implements UnrollApi {
         return work(job, this.cache.memo);
       }),
     );
-  }
-
-  /** The cache's buffers serve one call at a time. */
-  private queued<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turns.then(work);
-    this.turns = result.catch(() => undefined);
-    return result;
   }
 }
 

@@ -68,7 +68,15 @@ export async function* trainBd2n2(
   const objective = createObjective(arena, createBlur(arena, grid, kernel), buffers, { ...start, scale: 1 });
 
   const { steps: taken, plannedSteps } = start.training;
-  const first = taken > 0 ? start.parameters : await bestStart(job, objective, start, layers);
+  const first =
+    taken > 0
+      ? start.parameters
+      : await bestStart(
+          job,
+          objective,
+          START_SCALES.map((scale) => startingParameters(start, layers, scale)),
+          start.parameters,
+        );
   const descent = hessianFree(job, arena, objective, first, {
     steps: plannedSteps - taken,
     cgIterations: CG_ITERATIONS,
@@ -111,10 +119,15 @@ export async function* averaged(
   }
 }
 
-async function bestStart(job: Job, objective: LeastSquares, model: Bd2n2Model, layers: number): Promise<Float32Array> {
-  let best = { parameters: model.parameters, loss: Number.POSITIVE_INFINITY };
-  for (const scale of START_SCALES) {
-    const parameters = startingParameters(model, layers, scale);
+/** The candidate with the lowest loss, or `fallback` if none has a finite one. */
+export async function bestStart(
+  job: Job,
+  objective: LeastSquares,
+  candidates: Float32Array[],
+  fallback: Float32Array,
+): Promise<Float32Array> {
+  let best = { parameters: fallback, loss: Number.POSITIVE_INFINITY };
+  for (const parameters of candidates) {
     const loss = await objective.loss(job, parameters);
     if (loss < best.loss) best = { parameters, loss };
   }
